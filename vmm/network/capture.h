@@ -1,0 +1,28 @@
+/* Capture files: the run's own, and users' as a source of raw frames. */
+#pragma once
+
+#include "vmm/input/error.h"
+#include "vmm/network/plan.h"
+
+typedef struct MkCapture MkCapture;
+
+/* Starts a pcapng file. Its times are virtual, in nanoseconds from 0. Sets MK_ERROR_INTERNAL. */
+MkCapture *mk_capture_create(const char *path, GError **error);
+
+/* "Inbound" in the file is to the device. */
+void mk_capture_add(MkCapture *capture, MkTime time, MkDirection direction, gboolean bad_crc,
+                    const void *frame, size_t size);
+
+/* Frees it, and tells whether all was written. */
+gboolean mk_capture_close(MkCapture *capture, GError **error);
+
+enum { MK_CAPTURE_FRAME_LIMIT = 1000000 };
+
+typedef struct {
+    MkTime delay; /* after the first frame; never less than that of the frame before */
+    GBytes *bytes;
+} MkCapturedFrame;
+
+/* Returns the MkCapturedFrames of a pcap or pcapng file of Ethernet frames, at least one, in an
+ * array that frees them. Sets MK_ERROR_INPUT; `path` is for the message. */
+GArray *mk_capture_read(GBytes *contents, const char *path, GError **error);

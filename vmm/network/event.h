@@ -1,0 +1,64 @@
+/* What happens on the network. */
+#pragma once
+
+#include "vmm/network/plan.h"
+
+/* Only changes are reported. At the start the link is up, there is no clock error yet, and all
+ * others are 0. */
+typedef enum {
+    MK_NETWORK_SIGNAL_LINK,
+    MK_NETWORK_SIGNAL_LEASED,
+
+    /* Of a peer. */
+    MK_NETWORK_SIGNAL_CONNECTIONS,
+    MK_NETWORK_SIGNAL_BYTES,
+    MK_NETWORK_SIGNAL_MESSAGES,
+    MK_NETWORK_SIGNAL_OBSERVATIONS,
+    MK_NETWORK_SIGNAL_REPEATS,
+    MK_NETWORK_SIGNAL_DOUBLED,
+    MK_NETWORK_SIGNAL_MALFORMED,
+    MK_NETWORK_SIGNAL_LONGEST_GAP, /* in seconds */
+    MK_NETWORK_SIGNAL_CLOCK_ERROR, /* in seconds */
+    MK_NETWORK_SIGNALS,
+} MkNetworkSignal;
+
+/* After each: its fields of MkNetworkEvent, then its bytes. Every event of a stream also has
+ * `peer` and `connection`. */
+typedef enum {
+    MK_NETWORK_TO_DEVICE,   /* bad_crc; the frame, after faults */
+    MK_NETWORK_FROM_DEVICE, /* bad_crc; the frame, after faults */
+
+    MK_NETWORK_OPENED,       /* stream: the device accepted it, or connected to that peer */
+    MK_NETWORK_REFUSED,      /* stream: by a reset, or for UDP by "port unreachable" */
+    MK_NETWORK_CLOSED,       /* stream: nothing more will come on it */
+    MK_NETWORK_RECEIVED,     /* stream; what the device sent, in order, or one datagram */
+    MK_NETWORK_ACKNOWLEDGED, /* stream, count: so many more bytes of its sends have arrived */
+    MK_NETWORK_UNSENT,       /* stream, count: a send had no connection, or no one to answer */
+
+    MK_NETWORK_SIGNAL,      /* signal, value, and peer for a peer's */
+    MK_NETWORK_OBSERVATION, /* peer; code, value and unit, each as UTF-8 with its NUL */
+
+    /* protocol, address, port, and peer: the canary that takes it, or MK_NO_PEER. The bytes are
+     * printable ASCII with a NUL, to follow "the device tried to": "connect to 192.0.2.1 tcp/443",
+     * "look up example.org". Retries of one attempt are reported again. */
+    MK_NETWORK_EGRESS,
+
+    MK_NETWORK_FAULT_MET, /* injection; each time that it strikes */
+    MK_NETWORK_EVENT_KINDS,
+} MkNetworkEventKind;
+
+typedef struct {
+    MkTime time;
+    uint32_t kind; /* MkNetworkEventKind */
+    uint32_t size; /* of its bytes */
+    double value;
+    uint32_t signal; /* MkNetworkSignal */
+    uint32_t peer, stream;
+    uint32_t connection; /* tells apart the connections of one stream, which may overlap */
+    uint32_t count, injection;
+    uint32_t address;        /* 0 unless it is IPv4 */
+    uint16_t protocol, port; /* IP's number; 0 for a name, or a frame that is not IP */
+    uint32_t bad_crc;
+} MkNetworkEvent;
+
+typedef void MkNetworkListener(void *context, const MkNetworkEvent *event, const uint8_t *bytes);
