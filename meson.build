@@ -19,7 +19,6 @@ manikin = executable('manikin', cli_sources, dependencies: controller)
 emulator = executable('manikin-qemu', dependencies: adapter)
 
 subdir('images')
-alias_target('product', manikin, emulator, oximeter_images, ecg_monitor_images,
-  infusion_pump_images)
+alias_target('product', manikin, emulator, firmware_images)
 
 subdir('tests')

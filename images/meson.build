@@ -1,4 +1,5 @@
 arm_gcc = find_program('arm-none-eabi-gcc')
+arm_ar = find_program('arm-none-eabi-ar')
 arm_objcopy = find_program('arm-none-eabi-objcopy')
 arm_flags = ['-mcpu=cortex-m4', '-mthumb', '-std=gnu11', '-g', '-Wall', '-Wextra',
   '-ffile-prefix-map=' + meson.project_build_root() + '=.']
@@ -6,7 +7,105 @@ if get_option('werror')
   arm_flags += '-Werror'
 endif
 
-subdir('stm32f4')
-subdir('oximeter')
-subdir('ecg-monitor')
-subdir('infusion-pump')
+# Each device gives DEVICE/DEVICE.elf, and DEVICE/DEVICE-NAME.elf for each seeded defect. A defect's
+# row lists the sources that test DEFECT_NAME: only those are compiled again for it. A source that
+# is named here takes the place of the libraries' copy.
+devices = {
+  'oximeter': {
+    'sources': files('oximeter/alarms.c', 'oximeter/beats.c', 'oximeter/commands.c',
+      'oximeter/main.c', 'oximeter/max30102.c', 'oximeter/oximetry.c', 'oximeter/probe.c',
+      'oximeter/thermometer.c'),
+    'defects': {
+      'stale-value': files('oximeter/main.c'),
+      'hang': files('stm32f4/i2c.c'),
+      'no-reinit': files('oximeter/probe.c'),
+      'key-bounce': files('stm32f4/key.c'),
+      'silent-alarm': files('oximeter/alarms.c'),
+    },
+  },
+  'ecg-monitor': {
+    'sources': files('ecg-monitor/ads1292r.c', 'ecg-monitor/alarms.c', 'ecg-monitor/filter.c',
+      'ecg-monitor/lead.c', 'ecg-monitor/main.c', 'ecg-monitor/qrs.c', 'ecg-monitor/rhythm.c'),
+    'defects': {
+      'stale-rate': files('ecg-monitor/main.c'),
+      'no-floor': files('ecg-monitor/qrs.c'),
+      'no-lead-off': files('ecg-monitor/ads1292r.c'),
+      'no-mains-filter': files('ecg-monitor/filter.c'),
+      'no-reinit': files('ecg-monitor/lead.c'),
+    },
+  },
+  'infusion-pump': {
+    'flags': ['-DUSART_ON_PORT_D'],
+    'sources': files('infusion-pump/alarms.c', 'infusion-pump/entry.c', 'infusion-pump/infusion.c',
+      'infusion-pump/keypad.c', 'infusion-pump/main.c', 'infusion-pump/motor.c',
+      'infusion-pump/panel.c', 'infusion-pump/pressure.c', 'infusion-pump/store.c',
+      'stm32f4/usart.c'),
+    'defects': {
+      'key-bounce': files('infusion-pump/keypad.c'),
+      'lost-point': files('infusion-pump/entry.c'),
+      'runs-in-fault': files('infusion-pump/infusion.c'),
+      'second-occlusion': files('infusion-pump/infusion.c'),
+      'unsaved-rate': files('infusion-pump/infusion.c'),
+    },
+  },
+}
+
+# Compiled once for all devices. The alarm sound and the console's lines are the oximeter's.
+libraries = {
+  'stm32f4': files('oximeter/buzzer.c', 'oximeter/console.c', 'stm32f4/adc.c', 'stm32f4/dma.c',
+    'stm32f4/exti.c', 'stm32f4/gpio.c', 'stm32f4/i2c.c', 'stm32f4/key.c', 'stm32f4/pulses.c',
+    'stm32f4/rcc.c', 'stm32f4/spi.c', 'stm32f4/startup.c', 'stm32f4/tick.c', 'stm32f4/tone.c',
+    'stm32f4/usart.c', 'stm32f4/watchdog.c'),
+}
+
+firmware_gcc = [arm_gcc, arm_flags, '-O2', '-mfloat-abi=hard', '-mfpu=fpv4-sp-d16',
+  '--specs=nano.specs']
+firmware_compile = [firmware_gcc, '-fno-math-errno', '-Wdouble-promotion', '-ffunction-sections',
+  '-fdata-sections', '-I' + meson.current_source_dir(), '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@',
+  '-o', '@OUTPUT@']
+firmware_link = [firmware_gcc, '--specs=nosys.specs', '-nostartfiles', '-Wl,--gc-sections',
+  '-Wl,--start-group', '@INPUT@', '-Wl,--end-group', '-o', '@OUTPUT@']
+# The STM32F407VE has the flash and the main RAM of the STM32F411CE, so it shares that script.
+linker_script = files('stm32f4/stm32f411ce.ld')
+fs = import('fs')
+
+archives = []
+foreach library, sources : libraries
+  objects = []
+  foreach source : sources
+    object = '@0@.@1@.o'.format(library, fs.stem(source))
+    objects += custom_target(input: source, output: object, depfile: object + '.d',
+      command: firmware_compile)
+  endforeach
+  archives += custom_target(input: objects, output: 'lib' + library + '.a',
+    command: ['sh', '-c', 'rm -f "$2" && "$0" "$@"', arm_ar, 'qcs', '@OUTPUT@', '@INPUT@'])
+endforeach
+
+firmware_images = []
+foreach name, device : devices
+  good_objects = {}
+  targets = []
+  builds = [[name, device['sources'], []]]
+  foreach defect, sources : device['defects']
+    builds += [[name + '-' + defect, sources, ['-DDEFECT_' + defect.underscorify().to_upper()]]]
+  endforeach
+  foreach build : builds
+    objects = good_objects
+    foreach source : build[1]
+      stem = fs.name(fs.parent(source)) + '.' + fs.stem(source)
+      object = '@0@.@1@.o'.format(build[0], stem)
+      objects += {stem: custom_target(input: source, output: object, depfile: object + '.d',
+        command: [firmware_compile, device.get('flags', []), build[2]])}
+    endforeach
+    if build[0] == name
+      good_objects = objects
+    endif
+    inputs = []
+    foreach stem, object : objects
+      inputs += object
+    endforeach
+    targets += {'input': [inputs, archives], 'output': build[0] + '.elf',
+      'depend_files': linker_script, 'command': [firmware_link, '-T', linker_script]}
+  endforeach
+  subdir(name)
+endforeach

@@ -3,8 +3,7 @@ subdir('programs')
 harness = declare_dependency(
   link_with: static_library('harness', 'harness.c', dependencies: [cmocka, controller]),
   dependencies: controller)
-system_depends = [manikin, emulator, system_programs, oximeter_images, ecg_monitor_images,
-  infusion_pump_images]
+system_depends = [manikin, emulator, system_programs, firmware_images]
 
 foreach name : ['core', 'probes', 'incidents', 'determinism', 'library', 'confinement']
   test_programs += {
