@@ -31,6 +31,7 @@ struct MkBoard {
     MkWire *pins, *buses, *spi_buses, *lines;
     MkPart *parts;
     MkRecordingEntry *recordings;
+    MkEthernet *ethernet; /* or NULL */
     struct {
         bool *failed;
         void (*changed)(void *context, MkCrystal crystal);
@@ -152,3 +153,6 @@ void mk_faults_touch(MkPart *part);
 
 /* A transfer has ended, and may have changed when the part would next announce data. */
 void mk_faults_transfer_ended(MkPart *part);
+
+/* `port` may be NULL. */
+void mk_ethernet_power_changed(MkEthernet *port);

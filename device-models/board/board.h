@@ -4,6 +4,7 @@
 
 #include "device-models/board/crystal.h"
 #include "device-models/board/digest.h"
+#include "device-models/board/ethernet.h"
 #include "device-models/board/event.h"
 #include "device-models/board/i2c.h"
 #include "device-models/board/part.h"

@@ -28,6 +28,12 @@ typedef enum {
     MK_DIGEST_UART_BREAK,
     MK_DIGEST_I2C_ERROR,
     MK_DIGEST_CRYSTAL,
+    MK_DIGEST_FRAME_OUT,
+    MK_DIGEST_FRAME_IN,
+    MK_DIGEST_FRAME_FATE,
+    MK_DIGEST_LINK,
+    MK_DIGEST_MDIO_READ,
+    MK_DIGEST_MDIO_WRITE,
 } MkDigestKind;
 
 /* All zero is the digest of nothing. */

@@ -15,6 +15,8 @@ typedef enum {
     MK_EVENT_RAMP, /* after an OUTPUT; value: where it moves to; detail: in how many nanoseconds */
     MK_EVENT_TEXT, /* channel: a part's output; value: a byte of its new text, then 0 */
     MK_EVENT_DRIVEN, /* channel: the pin, which something drives for the first time */
+    MK_EVENT_FRAME,  /* channel: which frame to the device, from 0; value: its MkFrameFate */
+    MK_EVENT_LINK,   /* value: 1 if the Ethernet link has come up, 0 if it has gone down */
     MK_EVENT_KINDS,
 } MkEventKind;
 

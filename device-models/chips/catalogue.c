@@ -18,3 +18,8 @@ const MkChipType *mk_chip_type_find(const char *name)
     }
     return type;
 }
+
+bool mk_chip_type_has_ethernet(const MkChipType *type)
+{
+    return type->family->has_ethernet(type);
+}

@@ -88,6 +88,7 @@ typedef struct {
     char **(*list_uarts)(const MkChipType *type); /* "usart1", "uart4" */
     char **(*list_i2c)(const MkChipType *type);   /* "i2c1" */
     char **(*list_spi)(const MkChipType *type);   /* "spi1" */
+    bool (*has_ethernet)(const MkChipType *type);
 
     /* False past the last. */
     bool (*describe_peripheral)(const MkChipType *type, size_t index, MkPeripheralInfo *info);
@@ -111,6 +112,8 @@ const MkChipType *mk_chip_type_at(size_t index);
 
 /* In any letter case. NULL if there is none. */
 const MkChipType *mk_chip_type_find(const char *name);
+
+bool mk_chip_type_has_ethernet(const MkChipType *type);
 
 /* The head of each family's own structure. The caller advances the simulation before each call. */
 struct MkChip {

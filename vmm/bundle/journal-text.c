@@ -105,6 +105,21 @@ static const char *supply_name(const Entry *entry G_GNUC_UNUSED, guint index)
     return (const char *[]){"off", "on", NULL}[index];
 }
 
+/* These two have no names on a device without Ethernet. */
+static const char *cable_name(const Entry *entry, guint index)
+{
+    return entry->device->ethernet.present ? (const char *[]){"out", "in", NULL}[index] : NULL;
+}
+
+static const char *shape_name(const Entry *entry, guint index)
+{
+    static const char *const names[MK_FRAME_FLAGS + 2] = {
+        "sound", [MK_FRAME_BAD_CRC] = "bad-crc", [MK_FRAME_UNPADDED] = "unpadded",
+        [MK_FRAME_BAD_CRC | MK_FRAME_UNPADDED] = "unpadded-bad-crc"};
+
+    return entry->device->ethernet.present ? names[index] : NULL;
+}
+
 static const char *drive_name(const Entry *entry G_GNUC_UNUSED, guint index)
 {
     return (const char *[]){[MK_DRIVE_NONE] = "none",       [MK_DRIVE_PULL_DOWN] = "pull-down",
@@ -198,6 +213,12 @@ static gboolean read_hex(const Field *field G_GNUC_UNUSED, Entry *entry, const c
                      mk_variable_is_in_ram(&written, entry->device->chip);
 }
 
+static gboolean read_frame(const Field *field G_GNUC_UNUSED, Entry *entry, const char *text)
+{
+    return mk_hex_decode(text, entry->bytes) && entry->bytes->len > 0 &&
+           entry->bytes->len <= MK_FRAME_LIMIT;
+}
+
 static char *write_text(const Field *field G_GNUC_UNUSED, const Entry *entry)
 {
     return g_strndup((const char *)entry->bytes->data, entry->bytes->len);
@@ -225,11 +246,14 @@ static const Field fault = NAMED(fault_name, item);
 static const Field supply = NAMED(supply_name, number);
 static const Field drive = NAMED(drive_name, number);
 static const Field cause = NAMED(cause_name, number);
+static const Field cable = NAMED(cable_name, number);
+static const Field shape = NAMED(shape_name, number);
 static const Field number = {write_number, read_number, NULL, offsetof(MkCommand, number)};
 static const Field span = {write_span, read_span, NULL, 0};
 static const Field value = {write_value, read_value, NULL, 0};
 static const Field address = {write_address, read_address, NULL, 0};
 static const Field hex = {write_hex, read_hex, NULL, 0};
+static const Field frame = {write_hex, read_frame, NULL, 0};
 static const Field word = {write_text, read_text, NULL, 0};
 
 static const struct {
@@ -248,6 +272,8 @@ static const struct {
     [MK_COMMAND_ANALOG] = {"analog", {&analog, &value, &span}},
     [MK_COMMAND_PLAY_PIN] = {"play-pin", {&analog, &number, &span}},
     [MK_COMMAND_CRYSTAL] = {"crystal", {&crystal, &health}},
+    [MK_COMMAND_FRAME] = {"frame", {&shape, &frame}},
+    [MK_COMMAND_LINK] = {"link", {&cable}},
     [MK_MARK_SNAPSHOT] = {"snapshot", {&word}},
     [MK_MARK_DIGEST] = {"digest", {&word}},
     [MK_MARK_END] = {"end", {&word}},

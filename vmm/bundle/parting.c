@@ -3,9 +3,9 @@
 #include "vmm/runner/diagnosis.h"
 
 #define STRIDE (100 * MK_MILLISECOND)
-enum { LONGEST_LINE = 100, MOST_WAITING = 100000 };
+enum { LONGEST_LINE = 100, MOST_WAITING = 100000, SHOWN_HASH_DIGITS = 12 };
 
-/* One thing that a run did on one of its pins or UARTs. */
+/* One thing that a run did on one of its pins or UARTs, or on Ethernet. */
 typedef struct {
     MkTime time;
     char text[];
@@ -156,7 +156,21 @@ static void take_event(void *context, const MkEvent *event)
                      ? g_strdup_printf("%s went %s", name, event->value != 0 ? "high" : "low")
                      : g_strdup_printf("%s had a wave of %g Hz, %g %% high", name, event->value,
                                        event->detail * 100));
+    } else if (event->kind == MK_EVENT_LINK) {
+        add_deed(side, "the link", event->time,
+                 g_strdup_printf("the Ethernet link went %s", event->value != 0 ? "up" : "down"));
     }
+}
+
+static void take_frame(void *context, const MkFrame *frame)
+{
+    g_autofree char *hash =
+        g_compute_checksum_for_data(G_CHECKSUM_SHA256, frame->bytes, frame->size);
+
+    add_deed(context, "the frames", frame->time,
+             g_strdup_printf("Ethernet sent a %sframe of %u bytes, SHA-256 %.*s",
+                             frame->flags & MK_FRAME_BAD_CRC ? "damaged " : "", frame->size,
+                             SHOWN_HASH_DIGITS, hash));
 }
 
 static void take_incident(void *context, const MkIncident *incident)
@@ -221,6 +235,7 @@ gboolean mk_partings_find(MkBundle *const bundles[2], const MkRunOptions *option
         if (well) {
             side->replay->event = take_event;
             side->replay->incident = take_incident;
+            side->replay->frame = take_frame;
         }
         for (int uart = 0; uart < MK_UART_LIMIT; uart++) {
             side->lines[uart] = g_string_new(NULL);

@@ -20,6 +20,16 @@ static void take_event(void *context, const MkEvent *event)
     }
 }
 
+static void take_frame(void *context, const MkFrame *frame)
+{
+    MkReplay *replay = context;
+
+    replay->events++;
+    if (replay->frame != NULL) {
+        replay->frame(replay->options->context, frame);
+    }
+}
+
 static void take_incident(void *context, const MkIncident *incident)
 {
     MkReplay *replay = context;
@@ -74,9 +84,15 @@ MkReplay *mk_replay_new(const MkBundle *bundle, const MkRunOptions *options, gbo
     }
     replay->shelf = seeks ? open_shelf(bundle, options->emulator) : NULL;
 
-    MkPlayback playback = {{options->emulator, replay->scenario->device, bundle->seed,
-                            replay->recordings, options->cancellable, take_event, take_incident,
-                            replay, NULL},
+    MkPlayback playback = {{.program = options->emulator,
+                            .device = replay->scenario->device,
+                            .seed = bundle->seed,
+                            .recordings = replay->recordings,
+                            .cancellable = options->cancellable,
+                            .event = take_event,
+                            .incident = take_incident,
+                            .frame = take_frame,
+                            .context = replay},
                            replay->journal,
                            replay->shelf,
                            check_limits};

@@ -21,6 +21,7 @@ typedef struct {
     /* Optional; called with the options' context for all that happens. */
     void (*event)(void *context, const MkEvent *event);
     void (*incident)(void *context, const MkIncident *incident);
+    void (*frame)(void *context, const MkFrame *frame);
 } MkReplay;
 
 /* Both are borrowed. With `seeks`, snapshots are kept in the user's cache. A limit that is passed

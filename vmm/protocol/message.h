@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device-models/board/digest.h"
+#include "device-models/board/ethernet.h"
 #include "device-models/board/event.h"
 #include "device-models/board/scale.h"
 #include "vmm/protocol/cpu-state.h"
@@ -24,6 +25,7 @@ typedef enum {
     MK_MESSAGE_PART,      /* MkPartSetup, then its settings, as a serialized a{sv} */
     MK_MESSAGE_RECORDING, /* MkRecordingSetup, then the samples */
     MK_MESSAGE_VARIABLE,  /* MkVariableSetup */
+    MK_MESSAGE_PHY,       /* MkPhySetup */
     MK_MESSAGE_FLASH,     /* its contents */
 
     /* To the emulator, once it is stopped. */
@@ -47,6 +49,7 @@ typedef enum {
     /* From the emulator. */
     MK_MESSAGE_EVENT,    /* MkEvent */
     MK_MESSAGE_INCIDENT, /* MkIncident */
+    MK_MESSAGE_FRAME,    /* MkFrame */
     MK_MESSAGE_STOPPED,  /* MkStop */
     MK_MESSAGE_TYPES,
 } MkMessageType;
@@ -87,6 +90,11 @@ typedef struct {
 } MkRecordingSetup;
 
 typedef struct {
+    char model[MK_NAME_SIZE];
+    uint32_t address;
+} MkPhySetup;
+
+typedef struct {
     uint32_t address, size;
 } MkMemorySpan;
 
@@ -111,6 +119,8 @@ typedef enum {
     MK_COMMAND_ANALOG,   /* target: the pin; value, reached over span */
     MK_COMMAND_PLAY_PIN, /* target: the pin; number: recording; span: offset */
     MK_COMMAND_CRYSTAL,  /* target: the MkCrystal; number: 1 for failed */
+    MK_COMMAND_FRAME,    /* number: MK_FRAME_BAD_CRC and the like; bytes: 1 to MK_FRAME_LIMIT */
+    MK_COMMAND_LINK,     /* number: 1 for the Ethernet cable in */
     MK_COMMAND_KINDS,
 } MkCommandKind;
 
@@ -146,6 +156,7 @@ typedef struct {
     MkFlagSet uart_bytes[MK_UART_LIMIT]; /* from the chip, by their value */
     MkFlagSet uart_room; /* when only MK_UART_LOW_WATER bytes to the chip are left */
     MkFlagSet variables, outputs;
+    uint32_t frames, link; /* if not 0: any frame from the device; MK_EVENT_LINK */
 } MkWatch;
 
 enum { MK_UART_LOW_WATER = 16 };

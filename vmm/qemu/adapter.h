@@ -41,6 +41,7 @@ void mk_wire_pin(const MkMessage *message);
 void mk_wire_uart(const MkMessage *message);
 void mk_wire_part(const MkMessage *message);
 void mk_wire_recording(const MkMessage *message);
+void mk_wire_phy(const MkMessage *message);
 void mk_serve_display(const MkMessage *message);
 void mk_command_apply(const MkCommand *command);
 
@@ -103,6 +104,7 @@ void mk_instruction_run(uint64_t count);
 /* run.c */
 MkStop mk_run(const MkRunOrder *order);
 void mk_run_report_event(void *context, const MkEvent *event);
+void mk_run_report_frame(void *context, const MkFrame *frame);
 void mk_run_report_incident(const MkIncident *incident);
 
 /* Before and after the core touches a model: its time is brought up, and then its plans heeded. */

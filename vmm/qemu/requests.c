@@ -126,6 +126,7 @@ static const struct {
     [MK_MESSAGE_UART] = {mk_wire_uart, sizeof(MkUartSetup)},
     [MK_MESSAGE_PART] = {mk_wire_part, sizeof(MkPartSetup)},
     [MK_MESSAGE_RECORDING] = {mk_wire_recording, sizeof(MkRecordingSetup)},
+    [MK_MESSAGE_PHY] = {mk_wire_phy, sizeof(MkPhySetup)},
     [MK_MESSAGE_FLASH] = {serve_flash, 0},
     [MK_MESSAGE_COMMAND] = {serve_command, sizeof(MkCommand)},
     [MK_MESSAGE_RUN] = {serve_run, sizeof(MkRunOrder)},

@@ -41,6 +41,8 @@ static bool is_watched(const MkEvent *event)
     case MK_EVENT_OUTPUT:
     case MK_EVENT_TEXT:
         return mk_flag_is_set(&watch->outputs, event->channel);
+    case MK_EVENT_LINK:
+        return watch->link != 0;
     case MK_EVENT_VARIABLE:
         return mk_flag_is_set(&watch->variables, event->channel);
     default:
@@ -55,6 +57,14 @@ void mk_run_report_event(void *context G_GNUC_UNUSED, const MkEvent *event)
     }
     mk_link_send(MK_MESSAGE_EVENT, event, sizeof *event);
     if (is_watched(event)) {
+        stop_now();
+    }
+}
+
+void mk_run_report_frame(void *context G_GNUC_UNUSED, const MkFrame *frame)
+{
+    mk_link_send(MK_MESSAGE_FRAME, frame, sizeof *frame + frame->size);
+    if (order.watch.frames != 0) {
         stop_now();
     }
 }

@@ -59,6 +59,16 @@ void mk_wire_recording(const MkMessage *message)
                                                           setup->hertz, setup->low, setup->high});
 }
 
+void mk_wire_phy(const MkMessage *message)
+{
+    const MkPhySetup *setup = message->data;
+
+    if (!mk_ethernet_fit_phy(mk_board_ethernet(mk_machine.board), setup->model, setup->address,
+                             mk_run_report_frame, NULL)) {
+        mk_link_fail("it has no PHY %s", setup->model);
+    }
+}
+
 static void *wired(const GPtrArray *things, uint32_t number)
 {
     if (number >= things->len) {
@@ -161,6 +171,30 @@ static void command_write(const MkCommand *command)
     mk_memory_write(command->target, bytes, size);
 }
 
+static MkEthernet *wired_ethernet(void)
+{
+    MkEthernet *port = mk_board_ethernet(mk_machine.board);
+
+    if (!mk_ethernet_has_phy(port)) {
+        mk_link_fail("a command is for Ethernet, and there is no PHY");
+    }
+    return port;
+}
+
+static void command_frame(const MkCommand *command)
+{
+    if (command->size == 0 || command->size > MK_FRAME_LIMIT) {
+        mk_link_fail("a frame is empty, or too long");
+    }
+    mk_ethernet_send(wired_ethernet(), (const uint8_t *)(command + 1), command->size,
+                     command->number);
+}
+
+static void command_link(const MkCommand *command)
+{
+    mk_ethernet_plug(wired_ethernet(), command->number != 0);
+}
+
 static void (*const commands[MK_COMMAND_KINDS])(const MkCommand *command) = {
     [MK_COMMAND_POWER] = command_power,       [MK_COMMAND_RESET] = command_reset,
     [MK_COMMAND_PIN] = command_pin,           [MK_COMMAND_INPUT] = command_input,
@@ -168,6 +202,7 @@ static void (*const commands[MK_COMMAND_KINDS])(const MkCommand *command) = {
     [MK_COMMAND_CLEAR] = command_clear,       [MK_COMMAND_SEND] = command_send,
     [MK_COMMAND_WRITE] = command_write,       [MK_COMMAND_ANALOG] = command_analog,
     [MK_COMMAND_PLAY_PIN] = command_play_pin, [MK_COMMAND_CRYSTAL] = command_crystal,
+    [MK_COMMAND_FRAME] = command_frame,       [MK_COMMAND_LINK] = command_link,
 };
 
 void mk_command_apply(const MkCommand *command)

@@ -55,7 +55,7 @@ gboolean mk_emulator_command(MkEmulator *emulator, const MkCommand *command, con
                         command->size, error);
 }
 
-/* Each of the three messages of a run starts with its time. */
+/* Each message of a run starts with its time. */
 static gboolean is_timely(MkEmulator *emulator, const MkMessage *message, size_t size, MkTime until)
 {
     MkTime time = message->size == size ? *(const MkTime *)message->data : -1;
@@ -63,6 +63,15 @@ static gboolean is_timely(MkEmulator *emulator, const MkMessage *message, size_t
 
     emulator->latest = MAX(emulator->latest, time);
     return timely;
+}
+
+static gboolean is_frame(const MkLaunch *launch, const MkMessage *message)
+{
+    const MkFrame *frame = message->data;
+
+    return message->type == MK_MESSAGE_FRAME && launch->device->ethernet.present &&
+           message->size > sizeof *frame && frame->size == message->size - sizeof *frame &&
+           frame->size <= MK_FRAME_LIMIT && (frame->flags & ~MK_FRAME_BAD_CRC) == 0;
 }
 
 static gboolean pass_on(MkEmulator *emulator, const MkMessage *message, MkTime until)
@@ -73,6 +82,12 @@ static gboolean pass_on(MkEmulator *emulator, const MkMessage *message, MkTime u
         mk_wiring_has(launch, message->data)) {
         if (launch->event != NULL) {
             launch->event(launch->context, message->data);
+        }
+        return TRUE;
+    }
+    if (is_frame(launch, message) && is_timely(emulator, message, message->size, until)) {
+        if (launch->frame != NULL) {
+            launch->frame(launch->context, message->data);
         }
         return TRUE;
     }

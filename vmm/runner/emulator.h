@@ -23,6 +23,9 @@ typedef struct {
     void *context;
 
     const GArray *variables; /* MkVariableSetup, numbered in this order; may be NULL */
+
+    /* May be NULL. As `event`, for each frame from the device. */
+    void (*frame)(void *context, const MkFrame *frame);
 } MkLaunch;
 
 /* What `launch` points to is borrowed. */

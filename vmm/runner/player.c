@@ -32,6 +32,16 @@ static void take_event(void *context, const MkEvent *event)
     }
 }
 
+static void take_frame(void *context, const MkFrame *frame)
+{
+    MkPlayer *player = context;
+    const MkLaunch *launch = &player->playback.launch;
+
+    if (is_news(player) && launch->frame != NULL) {
+        launch->frame(launch->context, frame);
+    }
+}
+
 static void take_incident(void *context, const MkIncident *incident)
 {
     MkPlayer *player = context;
@@ -51,6 +61,7 @@ MkPlayer *mk_player_new(const MkPlayback *playback, GError **error)
 
     launch.event = take_event;
     launch.incident = take_incident;
+    launch.frame = take_frame;
     launch.context = player;
     player->playback = *playback;
     player->agreement = (MkAgreement){.agreed = -1, .differed = MK_NEVER};

@@ -89,9 +89,15 @@ void mk_session_open(MkSession *session, MkResult *result, const MkRunOptions *o
 
     session->variables = mk_variables_watched(scenario, session->variable_readings);
 
-    MkLaunch launch = {options->emulator,    session->device, result->seed,  session->recordings,
-                       options->cancellable, take_event,      take_incident, session,
-                       session->variables};
+    MkLaunch launch = {.program = options->emulator,
+                       .device = session->device,
+                       .seed = result->seed,
+                       .recordings = session->recordings,
+                       .cancellable = options->cancellable,
+                       .event = take_event,
+                       .incident = take_incident,
+                       .context = session,
+                       .variables = session->variables};
     session->emulator = mk_emulator_start(&launch, &session->error);
     session->over = session->emulator == NULL;
     if (!session->over && options->openings != NULL) {

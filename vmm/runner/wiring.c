@@ -59,6 +59,15 @@ static gboolean describe_wiring(MkLine *line, const MkLaunch *launch, GError **e
     return told;
 }
 
+static gboolean describe_phy(MkLine *line, const MkDevice *device, GError **error)
+{
+    MkPhySetup setup = {.address = device->ethernet.phy_address};
+
+    g_strlcpy(setup.model, device->ethernet.phy, sizeof setup.model);
+    return !device->ethernet.present ||
+           mk_line_send(line, MK_MESSAGE_PHY, &setup, sizeof setup, NULL, 0, error);
+}
+
 static gboolean describe_recordings(MkLine *line, const MkLaunch *launch, GError **error)
 {
     const GPtrArray *recordings = launch->recordings;
@@ -91,7 +100,8 @@ static gboolean describe_variables(MkLine *line, const MkLaunch *launch, GError 
 gboolean mk_wiring_send(MkLine *line, const MkLaunch *launch, GError **error)
 {
     return describe_chip(line, launch, error) && describe_wiring(line, launch, error) &&
-           describe_recordings(line, launch, error) && describe_variables(line, launch, error);
+           describe_phy(line, launch->device, error) && describe_recordings(line, launch, error) &&
+           describe_variables(line, launch, error);
 }
 
 gboolean mk_wiring_has(const MkLaunch *launch, const MkEvent *event)
@@ -117,6 +127,10 @@ gboolean mk_wiring_has(const MkLaunch *launch, const MkEvent *event)
     case MK_EVENT_UART_IN:
         return event->channel < device->uarts->len && event->value >= 0 &&
                event->value <= UINT8_MAX;
+    case MK_EVENT_FRAME:
+        return device->ethernet.present && event->value >= 0 && event->value < MK_FRAME_FATES;
+    case MK_EVENT_LINK:
+        return device->ethernet.present && (event->value == 0 || event->value == 1);
     case MK_EVENT_VARIABLE:
         return launch->variables != NULL && event->channel < launch->variables->len &&
                event->value >= 0 && event->value <= UINT32_MAX && event->detail >= 0 &&

@@ -94,6 +94,11 @@ typedef struct {
     GArray *signals;           /* MkSignal; the first is `time` */
     guint output_count;
     GPtrArray *part_files; /* the paths that its parts name */
+    struct {
+        gboolean present;
+        char phy[16]; /* an mk_phy_name */
+        guint phy_address;
+    } ethernet;
 } MkDevice;
 
 /* What the loading of one command's files shares: the files, and firmware and recordings that are

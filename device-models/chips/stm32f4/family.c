@@ -253,6 +253,13 @@ static char **list_spi(const MkChipType *type)
     return list_matching(type, "SPI?");
 }
 
+static bool has_ethernet(const MkChipType *type)
+{
+    g_auto(GStrv) names = list_matching(type, "ETH");
+
+    return names[0] != NULL;
+}
+
 const MkChipFamily mk_stm32f4 = {
     .core = "cortex-m4",
     .priority_bits = 4,
@@ -264,5 +271,6 @@ const MkChipFamily mk_stm32f4 = {
     .list_uarts = list_uarts,
     .list_i2c = list_i2c,
     .list_spi = list_spi,
+    .has_ethernet = has_ethernet,
     .describe_peripheral = describe_peripheral,
 };
