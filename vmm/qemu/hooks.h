@@ -25,3 +25,13 @@ bool mk_hook_watched_access(CPUState *cpu, uint64_t address, uint64_t size, int 
 
 /* Something other than an instruction's own store has written to memory. */
 void mk_hook_memory_written(MemoryRegion *region, uint64_t offset, uint64_t size);
+
+/* While an instruction is translated: where it begins, once its IT condition has held; where a
+ * TCGCond of `value` and 0 decides; and where it compares. */
+struct TCGv_i32_d;
+void mk_hook_translate_instruction(uint32_t pc);
+void mk_hook_translate_condition(uint32_t pc, int condition, struct TCGv_i32_d *value);
+void mk_hook_translate_comparison(struct TCGv_i32_d *left, struct TCGv_i32_d *right);
+
+/* In QEMU, for the adapter: lets translated code call the function of a TCGHelperInfo. */
+void tcg_add_helper(const void *info);
