@@ -42,6 +42,8 @@ const MkPartInput mk_ads1292r_inputs[MK_ADS1292R_INPUTS] = {
     [MK_ADS1292R_CH1] = {"ch1", "mV", .recorded = true,
                          .summary = "a recorded voltage on channel 1, in place of the patient's"},
     [MK_ADS1292R_CH2] = {"ch2", "mV", .recorded = true, .summary = "the same on channel 2"},
+    [MK_ADS1292R_MOTION] = {"motion", "mV", 0, 0, 1000,
+                            .summary = "artefact of a patient who moves, peak"},
 };
 
 #define FULL_SCALE 0x7FFFFF
@@ -117,6 +119,7 @@ static MkEcgPatient patient_now(const MkPart *part)
         .mains_hertz = mk_part_input(part, MK_ADS1292R_MAINS),
         .wander_millivolts = mk_part_input(part, MK_ADS1292R_WANDER),
         .breaths_per_minute = mk_part_input(part, MK_ADS1292R_BREATHING),
+        .motion_millivolts = mk_part_input(part, MK_ADS1292R_MOTION),
     };
 }
 

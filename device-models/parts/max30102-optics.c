@@ -25,6 +25,12 @@ const MkPartInput mk_max30102_inputs[MK_MAX30102_INPUTS] = {
     [MK_MAX30102_CURVE_B] = {"curve_b", "", 30.354, -1000, 1000, .summary = "b in the calibration"},
     [MK_MAX30102_CURVE_C] = {"curve_c", "", -45.060, -1000, 1000,
                              .summary = "c in the calibration"},
+    [MK_MAX30102_VARIABILITY] = {"variability", "%", 0, 0, 50,
+                                 .summary = "standard deviation of the time between beats"},
+    [MK_MAX30102_MOTION] =
+        {"motion", "%", 0, 0, 50,
+         .summary =
+             "artefact of a finger that moves, alike in both lights, peak, over the DC level"},
 };
 
 static double ratio_of_ratios(MkPart *part)
@@ -53,7 +59,9 @@ static double noisy(MkPart *part, double light)
 bool mk_max30102_sense(MkPart *part, MkPulse *pulse, MkMax30102Coupling *coupling)
 {
     MkTime now = mk_sim_now(mk_part_sim(part));
-    double shape = mk_pulse_advance(pulse, now, mk_part_input(part, MK_MAX30102_PULSE));
+    double shape = mk_pulse_advance_unevenly(pulse, now, mk_part_input(part, MK_MAX30102_PULSE),
+                                             mk_part_input(part, MK_MAX30102_VARIABILITY) / 100,
+                                             mk_part_random(part));
     MkPulseLight light = {1, 1};
 
     *coupling = stray;
@@ -70,6 +78,11 @@ bool mk_max30102_sense(MkPart *part, MkPulse *pulse, MkMax30102Coupling *couplin
         *coupling = through_finger;
         light = mk_pulse_light(shape, mk_part_input(part, MK_MAX30102_PERFUSION) / 100,
                                ratio_of_ratios(part));
+
+        double moved = 1 + mk_motion_advance(&pulse->motion, now,
+                                             mk_part_input(part, MK_MAX30102_MOTION) / 100,
+                                             mk_part_random(part));
+        light = (MkPulseLight){light.red * moved, light.infrared * moved};
     }
     coupling->red *= noisy(part, light.red);
     coupling->infrared *= noisy(part, light.infrared);

@@ -10,6 +10,7 @@ model_sources += files(
   'max30102-fifo.c',
   'max30102-optics.c',
   'mlx90614.c',
+  'patient-groups.c',
   'register-map.c',
   'register-map-fields.c',
   'register-map-reader.c',

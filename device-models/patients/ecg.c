@@ -127,10 +127,11 @@ MkEcgPoint mk_ecg_advance(MkEcg *ecg, MkTime now, const MkEcgPatient *patient, M
 
     double hum = oscillate(&ecg->hum_phase, seconds * patient->mains_hertz);
     double wander = oscillate(&ecg->wander_phase, seconds * MK_ECG_WANDER_HERTZ);
+    double motion = mk_motion_advance(&ecg->motion, now, patient->motion_millivolts, random);
     return (MkEcgPoint){
         .heart_millivolts = heart * patient->amplitude_millivolts,
         .interference_millivolts =
-            hum * patient->hum_millivolts + wander * patient->wander_millivolts,
+            hum * patient->hum_millivolts + wander * patient->wander_millivolts + motion,
         .breath = oscillate(&ecg->breath_phase, seconds * patient->breaths_per_minute / 60) / 2,
     };
 }

@@ -1,11 +1,10 @@
 /* A synthetic electrocardiogram, as lead II shows it, and the breathing that goes with it.
  *
  * It exercises a monitor's logic and is no model of a heart. Left out: ectopic beats, conduction
- * blocks, pacing pulses, and the artefacts of muscles and motion. */
+ * blocks, pacing pulses, and the artefacts of muscles. */
 #pragma once
 
-#include "device-models/sim/random.h"
-#include "device-models/sim/time.h"
+#include "device-models/patients/motion.h"
 
 typedef enum {
     MK_RHYTHM_ASYSTOLE,
@@ -22,6 +21,7 @@ typedef struct {
     double hum_millivolts, mains_hertz;
     double wander_millivolts; /* peak, like the hum, at MK_ECG_WANDER_HERTZ */
     double breaths_per_minute;
+    double motion_millivolts; /* peak */
 } MkEcgPatient;
 
 #define MK_ECG_WANDER_HERTZ 0.3
@@ -43,11 +43,12 @@ typedef struct {
     struct {
         double phase, detuning;
     } wavelets[MK_ECG_WAVELETS]; /* of fibrillation */
+    MkMotion motion;
 } MkEcg;
 
 typedef struct {
     double heart_millivolts;
-    double interference_millivolts; /* hum and wander */
+    double interference_millivolts; /* hum, wander and motion */
     double breath;                  /* from -0.5 to 0.5 */
 } MkEcgPoint;
 

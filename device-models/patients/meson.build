@@ -1,1 +1,1 @@
-model_sources += files('ecg.c', 'pulse.c')
+model_sources += files('ecg.c', 'motion.c', 'pulse.c')

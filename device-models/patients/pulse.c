@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define MEAN_SHAPE 0.5
+#define LARGEST_STRETCH 0.6 /* of a beat */
 
 /* The turning points of one beat, placed so that its mean is MEAN_SHAPE. */
 static const struct {
@@ -35,8 +36,22 @@ double mk_pulse_advance(MkPulse *pulse, MkTime now, double beats_per_minute)
     double minutes = (double)(now - pulse->since) / (60.0 * MK_SECOND);
     double beats = pulse->phase + minutes * beats_per_minute;
 
-    *pulse = (MkPulse){now, beats - floor(beats)};
+    pulse->since = now;
+    pulse->phase = beats - floor(beats);
     return shape_at(pulse->phase);
+}
+
+double mk_pulse_advance_unevenly(MkPulse *pulse, MkTime now, double beats_per_minute,
+                                 double variability, MkRandom *random)
+{
+    double stretch = CLAMP(variability * pulse->deviation, -LARGEST_STRETCH, LARGEST_STRETCH);
+    double before = pulse->phase;
+    double shape = mk_pulse_advance(pulse, now, beats_per_minute / (1 + stretch));
+
+    if (variability > 0 && pulse->phase < before) {
+        pulse->deviation = mk_random_normal(random);
+    }
+    return shape;
 }
 
 double mk_pulse_shape_of(double value, double low, double high)

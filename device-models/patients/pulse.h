@@ -1,22 +1,29 @@
 /* A synthetic pulse in a fingertip, and the light that comes back from it.
  *
  * A "shape" is the arterial blood volume: 0 at the foot of a beat, 1 at its peak, and 0.5 on
- * average. Left out: breathing, motion, and variation from beat to beat. */
+ * average. Left out: breathing. */
 #pragma once
 
-#include "device-models/sim/time.h"
+#include "device-models/patients/motion.h"
 
 #include <stdbool.h>
 
 /* All zero is the foot of a beat at time 0. */
 typedef struct {
     MkTime since;
-    double phase; /* in beats, 0..1 */
+    double phase;     /* in beats, 0..1 */
+    double deviation; /* of this beat's length from the mean, in standard deviations */
+    MkMotion motion;
 } MkPulse;
 
 /* Moves on to `now` at this rate and returns the shape. Only the phase's speed follows the rate, so
  * a new rate makes no jump. At 0 the shape stands still. */
 double mk_pulse_advance(MkPulse *pulse, MkTime now, double beats_per_minute);
+
+/* The same, with beats whose lengths have `variability` times their mean as standard deviation.
+ * Without that it draws no randomness. */
+double mk_pulse_advance_unevenly(MkPulse *pulse, MkTime now, double beats_per_minute,
+                                 double variability, MkRandom *random);
 
 /* The shape of a recorded value, where `low` is 0 and `high` is 1. It may lie beyond them. */
 double mk_pulse_shape_of(double value, double low, double high);

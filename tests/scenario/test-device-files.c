@@ -46,6 +46,8 @@ static void pins_parts_and_readings_give_signals(void **state G_GNUC_UNUSED)
         {"shown", MK_SIGNAL_READING, MK_TYPE_NUMBER, "degC", 1, 0},
         {"crystal.failed", MK_SIGNAL_CRYSTAL, MK_TYPE_TRUTH, "", 0, 0},
         {"rtc_crystal.failed", MK_SIGNAL_CRYSTAL, MK_TYPE_TRUTH, "", 1, 0},
+        {"cpu.stack", MK_SIGNAL_GAUGE, MK_TYPE_NUMBER, "", 1, 0},
+        {"cpu.awake", MK_SIGNAL_GAUGE, MK_TYPE_NUMBER, "s", 2, 0},
     };
     g_auto(Loaded) loaded =
         load_device(HEAD "readings: {mode: {match: (.), text: yes}, shown: {match: (.), unit: "

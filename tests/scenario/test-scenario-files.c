@@ -298,8 +298,6 @@ static void mistakes_in_a_step_are_placed_and_explained(void **state G_GNUC_UNUS
         {"{repeat: 100000, steps: [{repeat: `11, steps: [wait: 1ms]}]}", "1000000 steps"},
         {"{repeat: 1000, steps: [{repeat: 1000, steps: [wait: 1ms]}]}", "1000000 steps"},
         {"{repeat: 1001, steps: [`wait: 1d]}", "limit of 1000 days"},
-        {"`pattern: buzzer", "not available in this version"},
-        {"{is: x, `pattern: buzzer}", "not available in this version"},
         {"`connect: tcp/4000", "not available in this version"},
         {"{inject: `power-cut, into: ppg}", "not available in this version"},
         {0},

@@ -25,6 +25,7 @@ static void add(GArray *inputs, MkRole role, const char *path)
 static void add_step(const MkStep *step, void *inputs)
 {
     add(inputs, MK_ROLE_DATA, step->file);
+    add(inputs, MK_ROLE_DATA, step->train != NULL ? step->train->file : NULL);
     for (guint i = 0; step->kind == MK_STEP_SET && i < step->settings->len; i++) {
         const MkBeats *beats = g_array_index(step->settings, MkSetting, i).beats;
 

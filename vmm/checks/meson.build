@@ -1,1 +1,2 @@
-controller_sources += files('evaluate.c', 'monitor.c', 'outcome.c', 'wording.c')
+controller_sources += files('evaluate.c', 'monitor.c', 'outcome.c', 'pattern.c', 'pulses.c',
+  'wording.c')

@@ -24,7 +24,8 @@ void mk_finding_free(MkFinding *finding)
 
 MkOutcome mk_outcome_init(const char *kind, const MkLabel *label)
 {
-    return (MkOutcome){.kind = kind, .label = label, .limit = -1, .longest_delay = -1};
+    return (MkOutcome){
+        .kind = kind, .label = label, .limit = -1, .longest_delay = -1, .shortest_delay = -1};
 }
 
 void mk_outcome_begin(MkOutcome *outcome, MkTime now)
@@ -36,6 +37,24 @@ void mk_outcome_begin(MkOutcome *outcome, MkTime now)
 
 void mk_outcome_met(MkOutcome *outcome, MkTime delay)
 {
+    outcome->shortest_delay =
+        outcome->shortest_delay < 0 ? delay : MIN(outcome->shortest_delay, delay);
     outcome->longest_delay = MAX(outcome->longest_delay, delay);
     outcome->already_true += delay == 0;
+}
+
+static gboolean was_kept(const MkOutcome *outcome)
+{
+    return outcome->longest_delay >= 0 && outcome->verdict < MK_FAIL;
+}
+
+MkTime mk_outcome_margin(const MkOutcome *outcome)
+{
+    return was_kept(outcome) ? outcome->limit - outcome->longest_delay : -1;
+}
+
+MkTime mk_outcome_early_margin(const MkOutcome *outcome)
+{
+    return was_kept(outcome) && outcome->earliest > 0 ? outcome->shortest_delay - outcome->earliest
+                                                      : -1;
 }

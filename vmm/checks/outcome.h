@@ -28,13 +28,21 @@ typedef struct {
     const char *text; /* its condition or pattern, or NULL */
     gboolean judges;  /* a `set` or `wait` does not */
     MkVerdict verdict;
-    guint64 count;        /* how often the step ran, or the `whenever` fired */
-    guint64 already_true; /* how often there was nothing to wait for */
-    MkTime first;         /* when it first ran or fired */
-    MkTime limit;         /* its `within`; negative if it has no deadline */
-    MkTime longest_delay; /* of the deadlines that were met; negative if none was */
+    guint64 count;                   /* how often the step ran, or the `whenever` fired */
+    guint64 already_true;            /* how often there was nothing to wait for */
+    MkTime first;                    /* when it first ran or fired */
+    MkTime limit;                    /* its `within`; negative if it has no deadline */
+    MkTime longest_delay;            /* of the deadlines that were met; negative if none was */
+    MkTime earliest, shortest_delay; /* its `after` or 0; and as `longest_delay` */
 } MkOutcome;
 
 MkOutcome mk_outcome_init(const char *kind, const MkLabel *label);
 void mk_outcome_begin(MkOutcome *outcome, MkTime now);
 void mk_outcome_met(MkOutcome *outcome, MkTime delay);
+
+/* By how much the deadline was met at worst. Negative if it has none, missed it, or never met it.
+ */
+MkTime mk_outcome_margin(const MkOutcome *outcome);
+
+/* The same for its `after`. */
+MkTime mk_outcome_early_margin(const MkOutcome *outcome);

@@ -1,6 +1,8 @@
 #include "device-models/parts/catalogue.h"
+#include "device-models/parts/patient-groups.h"
 #include "vmm/cli/command.h"
 #include "vmm/input/suggest.h"
+#include "vmm/scenario/pattern.h"
 
 typedef struct {
     const char *name, *summary;
@@ -122,6 +124,23 @@ static void describe_wiring(const MkPartType *part)
     printf("\ninterrupt pin: %s\n", part->has_interrupt ? "yes" : "no");
 }
 
+static void describe_patients(const MkPartType *part)
+{
+    size_t count = 0;
+    const MkPatientTrait *traits = mk_patient_traits(part->name, &count);
+
+    for (size_t group = 0; count > 0 && group < MK_PATIENT_GROUPS; group++) {
+        printf("%s  %-14s", group == 0 ? "\ngroups that `patient` can be set to:\n" : "",
+               mk_patient_group_names[group]);
+        for (size_t i = 0; i < count; i++) {
+            const MkPartInput *input = &part->inputs[traits[i].input];
+
+            printf(" %s=%g%s", input->name, traits[i].values[group], input->unit);
+        }
+        putchar('\n');
+    }
+}
+
 static void describe_part(size_t index)
 {
     const MkPartType *part = mk_part_type_at(index);
@@ -145,6 +164,7 @@ static void describe_part(size_t index)
         printf("%s", i == 0 ? "\ninputs:\n" : "");
         describe_input(&part->inputs[i]);
     }
+    describe_patients(part);
     for (size_t i = 0; i < part->output_count; i++) {
         printf("%s", i == 0 ? "\noutputs:\n" : "");
         describe_output(&part->outputs[i]);
@@ -170,17 +190,31 @@ static void describe_fault(size_t index)
     putchar('\n');
 }
 
+static Row pattern_row(size_t index)
+{
+    const MkBuiltInPattern *pattern = mk_built_in_pattern_at(index);
+
+    return pattern != NULL ? (Row){pattern->name, pattern->summary} : (Row){NULL, NULL};
+}
+
+static void describe_pattern(size_t index)
+{
+    fputs(mk_built_in_pattern_at(index)->text, stdout);
+}
+
 typedef struct {
     const char *name, *noun;
     Row (*row)(size_t index); /* with no name past the last */
     void (*describe)(size_t index);
+    gboolean is_file; /* the description can be saved and used as it is, so it gets no title */
 } Catalogue;
 
 static const Catalogue catalogues[] = {
-    {"chips", "chip", chip_row, describe_chip},
-    {"boards", "board", no_row, NULL},
-    {"parts", "part", part_row, describe_part},
-    {"faults", "fault", fault_row, describe_fault},
+    {"chips", "chip", chip_row, describe_chip, FALSE},
+    {"boards", "board", no_row, NULL, FALSE},
+    {"parts", "part", part_row, describe_part, FALSE},
+    {"faults", "fault", fault_row, describe_fault, FALSE},
+    {"patterns", "pattern", pattern_row, describe_pattern, TRUE},
 };
 
 static gboolean list(const Catalogue *catalogue, const char *wanted, GError **error)
@@ -193,7 +227,9 @@ static gboolean list(const Catalogue *catalogue, const char *wanted, GError **er
         if (wanted == NULL) {
             printf("%-16s %s\n", row.name, row.summary);
         } else if (g_ascii_strcasecmp(wanted, row.name) == 0) {
-            printf("%s: %s\n", row.name, row.summary);
+            if (!catalogue->is_file) {
+                printf("%s: %s\n", row.name, row.summary);
+            }
             catalogue->describe(i);
             return TRUE;
         }

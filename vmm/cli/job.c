@@ -89,6 +89,7 @@ void mk_job_do(MkJob *job, const MkJobOptions *options)
         g_autofree char *repeat = repeat_command(result);
 
         job->verdict = result->verdict;
+        job->patient_groups = scenario->patient_groups;
         job->junit = mk_junit_case(result, repeat);
         job->printed = options->json ? mk_json_line(result, job->run->folder)
                                      : mk_console_text(result, repeat, options->colour);

@@ -18,6 +18,7 @@ typedef struct {
 
     /* Once it is done. Both texts stay NULL if it was interrupted. */
     MkVerdict verdict;
+    guint patient_groups; /* as in MkScenario */
     char *printed, *junit;
 } MkJob;
 

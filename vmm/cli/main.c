@@ -14,7 +14,7 @@ static const MkCommandType commands[] = {
      "manikin init app.elf --chip stm32f411ce", mk_command_init},
     {"lint", "FILE|FOLDER...", "Find mistakes in scenario and device files without booting.",
      "manikin lint scenarios/oximeter", mk_command_lint},
-    {"list", "chips|boards|parts|faults [NAME]", "Show what can be emulated.",
+    {"list", "chips|boards|parts|faults|patterns [NAME]", "Show what can be emulated.",
      "manikin list parts max30102", mk_command_list},
     {"replay", "BUNDLE", "Repeat a run, and say whether it came out the same.",
      "manikin replay manikin-out/unplug/replay.zip --from 9s --gdb 3333", mk_command_replay},

@@ -2,6 +2,7 @@
 
 #include "vmm/cli/progress.h"
 #include "vmm/evidence/folder.h"
+#include "vmm/evidence/groups.h"
 #include "vmm/evidence/junit.h"
 #include "vmm/evidence/text.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     GAsyncQueue *finished; /* MkJob */
     gint64 began, junit_written;
     guint counts[MK_VERDICTS];
+    MkGroupTally groups;
 } Suite;
 
 static void work(void *job, void *context)
@@ -69,6 +71,7 @@ static void take_result(Suite *suite, MkJob *job)
     suite->done[job - suite->jobs] = TRUE;
     suite->done_count++;
     suite->counts[job->verdict] += job->junit != NULL;
+    mk_group_tally_add(&suite->groups, job->patient_groups, job->verdict);
     for (; suite->printed_count < suite->count && suite->done[suite->printed_count];
          suite->printed_count++) {
         const char *text = suite->jobs[suite->printed_count].printed;
@@ -112,7 +115,9 @@ static void print_summary(const Suite *suite)
     FILE *stream = suite->options->json ? stderr : stdout;
     guint unfinished = suite->count - judged_count(suite);
     g_autofree char *out = mk_printable(suite->out);
+    g_autofree char *groups = mk_group_tally_text(&suite->groups);
 
+    fputs(groups, stream);
     fprintf(stream, "\n%u run%s in %.1f s: %u pass", suite->count, suite->count == 1 ? "" : "s",
             seconds_so_far(suite), suite->counts[MK_PASS]);
     for (MkVerdict verdict = MK_VERDICTS - 1; verdict > MK_PASS; verdict--) {
@@ -153,7 +158,10 @@ static MkExit run_jobs(Suite *suite, guint workers)
         worst--;
     }
 
-    MkExit code = write_junit(suite, &error) ? mk_exit_for(worst) : mk_complain(error);
+    MkExit code =
+        write_junit(suite, &error) && mk_group_tally_write(&suite->groups, suite->out, &error)
+            ? mk_exit_for(worst)
+            : mk_complain(error);
     print_summary(suite);
     if (interruption != 0) {
         signal(interruption, SIG_DFL);

@@ -1,5 +1,6 @@
 #include "vmm/evidence/console.h"
 
+#include "vmm/checks/wording.h"
 #include "vmm/evidence/text.h"
 
 enum { NAME_END = 65, INDENT = 6, SHOWN_REMARKS = 6 };
@@ -46,6 +47,30 @@ GStrv mk_console_body(const MkResult *result, const char *repeat)
     return g_strv_builder_end(lines);
 }
 
+/* One that was missed has its finding instead. */
+static void append_deadlines(GString *text, const GArray *outcomes)
+{
+    for (guint i = 0; i < outcomes->len; i++) {
+        const MkOutcome *outcome = &g_array_index(outcomes, MkOutcome, i);
+
+        if (outcome->limit <= 0 || mk_outcome_margin(outcome) < 0) {
+            continue;
+        }
+
+        const char *name = outcome->label->name;
+        g_autofree char *what = mk_printable(name != NULL ? name : outcome->text);
+        g_string_append_printf(
+            text, "%*sline %d: took %s%s of %s, margin %s", INDENT, "", outcome->label->place.line,
+            outcome->count > 1 ? "at most " : "", mk_instant_text(outcome->longest_delay).text,
+            mk_span_text(outcome->limit).text, mk_instant_text(mk_outcome_margin(outcome)).text);
+        if (outcome->earliest > 0) {
+            g_string_append_printf(text, ", and %s past its `after`",
+                                   mk_instant_text(mk_outcome_early_margin(outcome)).text);
+        }
+        g_string_append_printf(text, "  (%s)\n", what);
+    }
+}
+
 char *mk_console_text(const MkResult *result, const char *repeat, gboolean colour)
 {
     static const char *const colours[MK_VERDICTS] = {[MK_PASS] = "\033[32m",
@@ -65,5 +90,7 @@ char *mk_console_text(const MkResult *result, const char *repeat, gboolean colou
     for (char **line = body; *line != NULL; line++) {
         g_string_append_printf(text, "%*s%s\n", INDENT, "", *line);
     }
+    append_deadlines(text, result->checks);
+    append_deadlines(text, result->steps);
     return g_string_free(text, FALSE);
 }

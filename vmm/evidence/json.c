@@ -1,5 +1,6 @@
 #include "vmm/evidence/json.h"
 
+#include "device-models/parts/patient-groups.h"
 #include "vmm/evidence/text.h"
 #include "vmm/input/json.h"
 
@@ -87,6 +88,13 @@ static JsonObject *summary(const MkResult *result, const char *folder)
     json_object_set_object_member(object, "vary", vary);
     put_texts(object, "tags", scenario->tags);
     put_texts(object, "covers", scenario->covers);
+
+    JsonArray *groups = put_list(object, "patient_groups");
+    for (guint group = 0; group < MK_PATIENT_GROUPS; group++) {
+        if (scenario->patient_groups >> group & 1) {
+            json_array_add_string_element(groups, mk_patient_group_names[group]);
+        }
+    }
     return object;
 }
 
@@ -128,6 +136,12 @@ static void put_outcomes(JsonArray *list, const GArray *outcomes, gboolean steps
             put_seconds(row, "within_seconds", outcome->limit);
             put_seconds(row, "longest_delay_seconds", outcome->longest_delay);
             put_count(row, "already_true", outcome->already_true);
+            put_seconds(row, "shortest_delay_seconds", outcome->shortest_delay);
+            put_seconds(row, "margin_seconds", mk_outcome_margin(outcome));
+        }
+        if (outcome->earliest > 0) {
+            put_seconds(row, "after_seconds", outcome->earliest);
+            put_seconds(row, "early_margin_seconds", mk_outcome_early_margin(outcome));
         }
     }
 }

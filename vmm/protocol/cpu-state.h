@@ -15,3 +15,11 @@ typedef struct {
     uint32_t cfsr, hfsr, mmfar, bfar;
     uint32_t activity; /* MkCpuActivity */
 } MkCpuState;
+
+/* What is measured on the core over a run. Each is reported as a variable is. */
+typedef enum {
+    MK_GAUGE_NONE,
+    MK_GAUGE_STACK, /* the deepest that the main stack has been, in bytes */
+    MK_GAUGE_AWAKE, /* twice the nanoseconds awake so far, plus 1 if it is awake from now */
+    MK_GAUGES,
+} MkGauge;

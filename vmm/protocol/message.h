@@ -103,6 +103,7 @@ typedef struct {
     MkMemorySpan span;
     uint32_t needed;      /* a bit for each byte */
     uint32_t every_write; /* and not only those that change it */
+    uint32_t gauge;       /* an MkGauge in place of all that; these come after the variables */
 } MkVariableSetup;
 
 typedef enum {

@@ -60,6 +60,15 @@ void mk_variables_add(const MkVariableSetup *setup);
 void mk_variables_forget(void);
 void mk_variables_report(void);
 
+/* gauges.c, for variables.c; but the last is for whenever the core may have slept or woken. */
+void mk_gauges_install(void);
+void mk_gauges_add(MkGauge gauge, unsigned channel);
+unsigned mk_gauges_count(void);
+bool mk_gauges_would_deepen(uint64_t address);
+void mk_gauges_note_write(uint64_t address);
+void mk_gauges_report_stack(void);
+void mk_gauges_report_activity(void);
+
 /* debug.c */
 void mk_debug_set_traps(const MkTrap *traps, size_t count);
 bool mk_debug_breaks(CPUState *cpu);

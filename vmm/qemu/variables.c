@@ -13,6 +13,7 @@ typedef struct {
     uint64_t touched, reported;         /* a bit for each variable */
     uint8_t written[MK_VARIABLE_LIMIT]; /* a bit for each byte */
     uint64_t values[MK_VARIABLE_LIMIT];
+    bool due; /* there was a write to report */
 } State;
 
 static MkVariableSetup variables[MK_VARIABLE_LIMIT];
@@ -41,11 +42,13 @@ static void report(void *context G_GNUC_UNUSED)
         }
     }
     state->touched = 0;
+    state->due = false;
+    mk_gauges_report_stack();
 }
 
 void mk_variables_report(void)
 {
-    if (state->touched != 0 && mk_timer_due(report_timer) == MK_NEVER) {
+    if (state->due && mk_timer_due(report_timer) == MK_NEVER) {
         report(NULL);
     }
 }
@@ -54,10 +57,15 @@ void mk_variables_install(void)
 {
     state = mk_sim_state(mk_machine.sim, sizeof *state);
     report_timer = mk_timer_new(mk_machine.sim, report, NULL);
+    mk_gauges_install();
 }
 
 void mk_variables_add(const MkVariableSetup *setup)
 {
+    if (setup->gauge != MK_GAUGE_NONE) {
+        mk_gauges_add(setup->gauge, variable_count + mk_gauges_count());
+        return;
+    }
     if (variable_count == MK_VARIABLE_LIMIT || setup->span.size > sizeof(uint64_t) ||
         mk_memory_bytes(setup->span.address, setup->span.size) == NULL) {
         mk_link_fail("a variable is outside memory, or there are too many");
@@ -85,7 +93,7 @@ static bool is_watched(uint64_t address, uint64_t size)
             return true;
         }
     }
-    return false;
+    return mk_gauges_would_deepen(address);
 }
 
 static void note_write(uint64_t address, uint64_t size)
@@ -96,6 +104,8 @@ static void note_write(uint64_t address, uint64_t size)
         state->written[i] |= bytes;
         state->touched |= (uint64_t)(bytes != 0) << i;
     }
+    mk_gauges_note_write(address);
+    state->due = true;
     /* Exception entry belongs to the instruction that follows it, and is reported with that. */
     if (mk_core_is_between_instructions()) {
         mk_timer_set(report_timer, mk_instruction_next_time());

@@ -4,4 +4,4 @@ controller_sources += files(
   'injections.c', 'journal.c', 'limits.c', 'line.c',
   'openings.c', 'outbox.c', 'player.c', 'process.c', 'result.c', 'run.c', 'session.c', 'setting.c',
   'shelf.c',
-  'steps.c', 'steps-judging.c', 'variables.c', 'wiring.c')
+  'step-pattern.c', 'steps.c', 'steps-judging.c', 'variables.c', 'wiring.c')

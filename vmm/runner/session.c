@@ -2,6 +2,7 @@
 
 #include "vmm/runner/diagnosis.h"
 #include "vmm/runner/variables.h"
+#include "vmm/scenario/units.h"
 
 #include <math.h>
 
@@ -20,12 +21,32 @@ static double as_written(float value)
     return (float)decimal == value ? decimal : value;
 }
 
+static void take_gauge(MkSignals *signals, guint signal, MkTime now, uint64_t value)
+{
+    MkCourse course = {.known = TRUE, .ramp.to = (double)value};
+
+    if (mk_signals_describe(signals, signal)->index == MK_GAUGE_AWAKE) {
+        double seconds = (double)(value >> 1) / MK_SECOND;
+        MkTime ahead = value & 1 ? MK_DURATION_LIMIT : 0;
+
+        course.ramp = (MkRamp){seconds, seconds + (double)ahead / MK_SECOND, now, now + ahead};
+    }
+    mk_signals_set(signals, signal, now, &course);
+}
+
 static void take_variable(MkSession *session, const MkEvent *event)
 {
-    guint index = g_array_index(session->variable_readings, guint, event->channel);
-    const MkReadingMeter *meter = &session->trace->readings[index];
-    double value = mk_variable_decode(&meter->reading->variable,
-                                      (uint64_t)event->detail << 32 | (uint64_t)event->value);
+    guint index = g_array_index(session->variable_signals, guint, event->channel);
+    const MkSignal *signal = mk_signals_describe(session->trace->signals, index);
+    uint64_t bytes = (uint64_t)event->detail << 32 | (uint64_t)event->value;
+
+    if (signal->source == MK_SIGNAL_GAUGE) {
+        take_gauge(session->trace->signals, index, event->time, bytes);
+        return;
+    }
+
+    const MkReadingMeter *meter = &session->trace->readings[signal->index];
+    double value = mk_variable_decode(&meter->reading->variable, bytes);
     const MkVariable *variable = &meter->reading->variable;
     gboolean single = variable->encoding == MK_ENCODING_FLOAT && variable->size == sizeof(float);
     MkCourse course = {.known = isfinite(value),
@@ -82,12 +103,12 @@ void mk_session_open(MkSession *session, MkResult *result, const MkRunOptions *o
         .incidents = g_array_new(FALSE, FALSE, sizeof(MkIncident)),
         .began = g_get_monotonic_time(),
         .powered = TRUE,
-        .variable_readings = g_array_new(FALSE, FALSE, sizeof(guint)),
+        .variable_signals = g_array_new(FALSE, FALSE, sizeof(guint)),
         .next_digest = MK_SECOND,
     };
     session->monitor = mk_monitor_new(scenario->checks, session->trace, result->findings);
 
-    session->variables = mk_variables_watched(scenario, session->variable_readings);
+    session->variables = mk_variables_watched(scenario, session->variable_signals);
 
     MkLaunch launch = {.program = options->emulator,
                        .device = session->device,
@@ -112,7 +133,7 @@ void mk_session_close(MkSession *session)
 {
     g_clear_pointer(&session->emulator, mk_emulator_free);
     g_array_unref(session->variables);
-    g_array_unref(session->variable_readings);
+    g_array_unref(session->variable_signals);
     g_clear_error(&session->error);
     g_array_unref(session->incidents);
     mk_outbox_free(session->outbox);

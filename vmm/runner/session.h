@@ -11,8 +11,8 @@ typedef struct {
     const MkRunOptions *options;
     const MkDevice *device;
     GPtrArray *recordings;
-    GArray *variables;         /* MkVariableSetup */
-    GArray *variable_readings; /* guint: the reading that each is */
+    GArray *variables;        /* MkVariableSetup */
+    GArray *variable_signals; /* guint: the signal that each is */
     MkEmulator *emulator;
     MkShare *share; /* or NULL */
     MkTrace *trace;

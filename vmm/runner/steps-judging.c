@@ -4,19 +4,17 @@
 
 static MkWatch watch_for(const MkSession *session, const MkCondition *condition)
 {
-    const GArray *readings = session->variable_readings;
+    const GArray *variables = session->variable_signals;
     MkWatch watch = {0};
 
     for (guint i = 0; i < condition->signals->len; i++) {
         guint signal = g_array_index(condition->signals, guint, i);
         guint variable = 0;
 
-        while (variable < readings->len &&
-               session->trace->readings[g_array_index(readings, guint, variable)].signal !=
-                   signal) {
+        while (variable < variables->len && g_array_index(variables, guint, variable) != signal) {
             variable++;
         }
-        if (variable < readings->len) {
+        if (variable < variables->len) {
             mk_flag_add(&watch.variables, variable);
         } else {
             mk_trace_watch(session->trace, signal, &watch);

@@ -2,6 +2,7 @@
 
 #include "vmm/checks/evaluate.h"
 #include "vmm/runner/setting.h"
+#include "vmm/runner/step-pattern.h"
 
 typedef struct {
     MkSession *session;
@@ -153,6 +154,7 @@ static const struct {
     [MK_STEP_REPEAT] = {"repeat", NULL, FALSE, FALSE},
     [MK_STEP_SNAPSHOT] = {"snapshot", step_snapshot, FALSE, FALSE},
     [MK_STEP_WRITE] = {"write", step_write, FALSE, FALSE},
+    [MK_STEP_PATTERN] = {"pattern", mk_step_pattern, TRUE, FALSE},
 };
 
 void mk_steps_visit(const GPtrArray *steps, void (*visit)(const MkStep *step, void *context),
@@ -176,9 +178,12 @@ static void prepare(const MkStep *step, void *context)
 
     outcome.judges = kinds[step->kind].judges;
     outcome.limit = kinds[step->kind].has_deadline ? step->span : -1;
+    outcome.earliest = step->after;
     if (step->condition != NULL) {
         outcome.text = step->condition->text;
         mk_condition_prepare(step->condition, session->trace->signals);
+    } else if (step->train != NULL) {
+        mk_step_pattern_prepare(session, step, &outcome);
     } else if (step->pattern != NULL) {
         outcome.text = g_regex_get_pattern(step->pattern);
         session->trace->transcripts[step->target].keeps = TRUE;

@@ -26,8 +26,10 @@ static void note_step(const MkStep *step, void *uses)
 static MkVariableSetup setup_for(const MkDeviceReading *reading, guint8 uses)
 {
     const MkVariable *variable = &reading->variable;
-    MkVariableSetup setup = {
-        {variable->address, variable->size}, 0, uses & AGED || reading->expires != MK_NEVER};
+    MkVariableSetup setup = {{variable->address, variable->size},
+                             0,
+                             uses & AGED || reading->expires != MK_NEVER,
+                             MK_GAUGE_NONE};
 
     for (unsigned byte = 0; byte < variable->size; byte++) {
         setup.needed |= (uint32_t)((uint8_t)(mk_variable_mask(variable) >> byte * 8) != 0) << byte;
@@ -35,7 +37,7 @@ static MkVariableSetup setup_for(const MkDeviceReading *reading, guint8 uses)
     return setup;
 }
 
-GArray *mk_variables_watched(const MkScenario *scenario, GArray *readings)
+GArray *mk_variables_watched(const MkScenario *scenario, GArray *signals)
 {
     const MkDevice *device = scenario->device;
     g_autofree guint8 *uses = g_new0(guint8, device->signals->len);
@@ -52,20 +54,21 @@ GArray *mk_variables_watched(const MkScenario *scenario, GArray *readings)
     }
     for (guint i = 0; i < device->signals->len; i++) {
         const MkSignal *signal = &g_array_index(device->signals, MkSignal, i);
+        const MkDeviceReading *reading =
+            signal->source == MK_SIGNAL_READING
+                ? &g_array_index(device->readings, MkDeviceReading, signal->index)
+                : NULL;
 
-        if (uses[i] == 0 || signal->source != MK_SIGNAL_READING) {
+        if (uses[i] == 0 ||
+            (reading != NULL ? !reading->is_variable : signal->source != MK_SIGNAL_GAUGE)) {
             continue;
         }
 
-        const MkDeviceReading *reading =
-            &g_array_index(device->readings, MkDeviceReading, signal->index);
-        if (reading->is_variable) {
-            MkVariableSetup setup = setup_for(reading, uses[i]);
-
-            g_array_append_val(setups, setup);
-            if (readings != NULL) {
-                g_array_append_val(readings, signal->index);
-            }
+        MkVariableSetup setup = reading != NULL ? setup_for(reading, uses[i])
+                                                : (MkVariableSetup){.gauge = signal->index};
+        g_array_append_val(setups, setup);
+        if (signals != NULL) {
+            g_array_append_val(signals, i);
         }
     }
     return setups;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "vmm/input/suggest.h"
+#include "vmm/protocol/cpu-state.h"
 #include "vmm/scenario/entries.h"
 #include "vmm/scenario/values.h"
 #include "vmm/scenario/wiring.h"
@@ -260,6 +261,10 @@ static gboolean read_mapping(MkLoader *loader, const MkYaml *node, MkDevice *dev
         mk_add_signal(device, mk_crystal_names[i], "failed",
                       (MkSignal){NULL, MK_SIGNAL_CRYSTAL, MK_TYPE_TRUTH, "", i, 0});
     }
+    mk_add_signal(device, "cpu", "stack",
+                  (MkSignal){NULL, MK_SIGNAL_GAUGE, MK_TYPE_NUMBER, "", MK_GAUGE_STACK, 0});
+    mk_add_signal(device, "cpu", "awake",
+                  (MkSignal){NULL, MK_SIGNAL_GAUGE, MK_TYPE_NUMBER, "s", MK_GAUGE_AWAKE, 0});
     return mk_load_firmware(loader, device, error);
 }
 

@@ -67,6 +67,7 @@ typedef enum {
     MK_SIGNAL_OUTPUT,     /* index: the output; input: its part */
     MK_SIGNAL_CRYSTAL,    /* index: the MkCrystal; true while it has failed */
     MK_SIGNAL_HEART_RATE, /* index: the signal that plays the annotated recording */
+    MK_SIGNAL_GAUGE,      /* index: the MkGauge */
     MK_SIGNAL_SOURCES,
 } MkSignalSource;
 

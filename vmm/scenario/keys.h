@@ -11,6 +11,7 @@ typedef struct {
     GHashTable *claims;       /* what has been taken so far, such as "pin PA0" -> its node */
     const GArray *variations; /* MkVariation */
     guint64 driving_names;    /* of `vary`, as bits: those that choose what a step drives */
+    guint patient_groups;     /* as in MkScenario */
     guint repeat_depth;
     guint passes;       /* how often the enclosing repeats run the step in hand */
     guint64 step_count; /* with every repeat written out */

@@ -1,3 +1,5 @@
+subdir('patterns')
+
 controller_sources += files(
   'device.c',
   'entries.c',
@@ -7,6 +9,8 @@ controller_sources += files(
   'operand.c',
   'part-keys.c',
   'parts.c',
+  'patient.c',
+  'pattern.c',
   'pins.c',
   'scenario.c',
   'settings.c',

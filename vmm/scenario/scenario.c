@@ -114,6 +114,7 @@ static gboolean read_scenario(const MkScenarioFile *file, MkScenario *scenario, 
         !mk_read_keys(&reader, root, "a scenario", scenario_keys, scenario, error)) {
         return FALSE;
     }
+    scenario->patient_groups = reader.patient_groups;
     scenario->setup_varies = reader.driving_names;
     for (gsize i = 0; i < G_N_ELEMENTS(setup_keys); i++) {
         scenario->setup_varies |=

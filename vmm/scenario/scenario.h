@@ -5,6 +5,7 @@
 #include "vmm/recordings/beats.h"
 #include "vmm/recordings/recording.h"
 #include "vmm/scenario/expression.h"
+#include "vmm/scenario/pattern.h"
 
 /* What a step and a check have alike. */
 typedef struct {
@@ -56,6 +57,7 @@ typedef enum {
     MK_STEP_REPEAT,
     MK_STEP_SNAPSHOT,
     MK_STEP_WRITE,
+    MK_STEP_PATTERN,
     MK_STEP_KINDS,
 } MkStepKind;
 
@@ -72,11 +74,12 @@ typedef struct {
     MkCondition *condition; /* expect, keep */
     GArray *settings;       /* set: MkSetting, in the file's order */
     MkFault fault;          /* inject, clear */
-    guint target;    /* the part of inject and clear, pin of press, UART of send and receive */
-    guint signal;    /* press: a pin, or an input that is true or false */
-    GBytes *bytes;   /* send; not empty */
-    char *file;      /* send: the path of {file: ...}, otherwise NULL */
-    GRegex *pattern; /* receive; compiled with G_REGEX_RAW and G_REGEX_MULTILINE */
+    guint target;     /* the part of inject and clear, pin of press, UART of send and receive */
+    guint signal;     /* press: a pin, or an input that is true or false */
+    GBytes *bytes;    /* send; not empty */
+    char *file;       /* send: the path of {file: ...}, otherwise NULL */
+    GRegex *pattern;  /* receive; compiled with G_REGEX_RAW and G_REGEX_MULTILINE */
+    MkPattern *train; /* pattern, whose `target` is a pin and whose `span` is its `for` */
     MkPowerChange power;
     MkResetCause reset;
     guint count;      /* repeat */
@@ -109,9 +112,10 @@ typedef struct {
     /* As `varies` of a step, for the names that bear on the run from power-on: those in `device`,
      * `seed` and `allow`, and those that choose what a step drives (see MkDevicePin). */
     guint64 setup_varies;
-    GArray *variations; /* MkVariation: this run's values, in the file's order */
-    GPtrArray *checks;  /* MkCheck */
-    GPtrArray *steps;   /* MkStep */
+    guint patient_groups; /* a bit for each of mk_patient_group_names that a step sets */
+    GArray *variations;   /* MkVariation: this run's values, in the file's order */
+    GPtrArray *checks;    /* MkCheck */
+    GPtrArray *steps;     /* MkStep */
 } MkScenario;
 
 typedef struct MkScenarioFile MkScenarioFile;

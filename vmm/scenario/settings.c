@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "vmm/scenario/entries.h"
+#include "vmm/scenario/patient.h"
 #include "vmm/scenario/scenario.h"
 #include "vmm/scenario/values.h"
 
@@ -162,6 +164,7 @@ static gboolean read_setting(MkReader *reader, const MkYaml *name, const MkYaml 
     static const char *const unsettable[MK_SIGNAL_SOURCES] = {
         [MK_SIGNAL_OUTPUT] = "is what the part does; set a part's input or a pin",
         [MK_SIGNAL_HEART_RATE] = "comes from the \"annotations\" of a recording",
+        [MK_SIGNAL_GAUGE] = "is measured on the core; set a part's input or a pin",
         [MK_SIGNAL_TIME] = "passes by itself; use \"wait\"",
         [MK_SIGNAL_FREQUENCY] = "is measured on the pin; set the pin to true or false",
         [MK_SIGNAL_DUTY] = "is measured on the pin; set the pin to true or false",
@@ -206,10 +209,13 @@ gboolean mk_read_settings(MkReader *reader, const MkYaml *node, void *target, GE
     if (!mk_require_kind(node, MK_YAML_MAPPING, "signals with their values", error)) {
         return FALSE;
     }
-    g_array_set_size(settings, mk_yaml_count(node));
-    for (guint i = 0; i < settings->len; i++) {
-        if (!read_setting(reader, mk_yaml_key(node, i), mk_yaml_item(node, i),
-                          &g_array_index(settings, MkSetting, i), error)) {
+    for (guint i = 0; i < mk_yaml_count(node); i++) {
+        const MkYaml *name = mk_yaml_key(node, i), *value = mk_yaml_item(node, i);
+        guint part = 0;
+
+        if (mk_names_patient(reader->device, name, &part)
+                ? !mk_read_patient(reader, part, value, settings, error)
+                : !read_setting(reader, name, value, mk_add_entry(settings), error)) {
             return FALSE;
         }
     }

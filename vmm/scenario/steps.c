@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "vmm/scenario/pattern-keys.h"
 #include "vmm/scenario/scenario.h"
 #include "vmm/scenario/settings.h"
 #include "vmm/scenario/tokens.h"
@@ -364,6 +365,13 @@ static const MkKey write_keys[] = {
     LABEL_KEYS(MkStep),
 };
 
+static const MkKey pattern_keys[] = {
+    {"pattern", MK_KEY_REQUIRED, mk_read_pattern_pin, 0, "buzzer"},
+    {"is", MK_KEY_REQUIRED, mk_read_pattern, IN_STEP(train), "high-priority-sound"},
+    {"for", MK_KEY_REQUIRED, mk_read_span, IN_STEP(span), "20s"},
+    LABEL_KEYS(MkStep),
+};
+
 static const MkForm step_forms[] = {
     [MK_STEP_SET] = {set_keys, finish_set},
     [MK_STEP_WAIT] = {wait_keys, NULL},
@@ -379,7 +387,7 @@ static const MkForm step_forms[] = {
     [MK_STEP_REPEAT] = {repeat_keys, NULL},
     [MK_STEP_SNAPSHOT] = {snapshot_keys, NULL},
     [MK_STEP_WRITE] = {write_keys, NULL},
-    {(const MkKey[]){MK_UNAVAILABLE("pattern"), {0}}, NULL},
+    [MK_STEP_PATTERN] = {pattern_keys, NULL},
     {(const MkKey[]){MK_UNAVAILABLE("connect"), {0}}, NULL},
 };
 
@@ -395,6 +403,7 @@ static void free_step(gpointer data)
     g_free(step->snapshot);
     g_clear_pointer(&step->writes, g_array_unref);
     g_clear_pointer(&step->pattern, g_regex_unref);
+    g_clear_pointer(&step->train, mk_pattern_free);
     g_clear_pointer(&step->steps, g_ptr_array_unref);
     g_free(step);
 }

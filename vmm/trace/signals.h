@@ -6,7 +6,7 @@
 
 typedef struct MkSignals MkSignals;
 
-/* At first only `time`, the crystals and the parts' inputs have values. */
+/* At first only `time`, the crystals, the gauges and the parts' inputs have values. */
 MkSignals *mk_signals_new(const MkDevice *device);
 void mk_signals_free(MkSignals *signals);
 

@@ -1,0 +1,16 @@
+/* A patient who moves: a smooth random wave, with most of its power between 1 and 5 Hz, where the
+ * pulse has its own. It exercises a monitor's logic and is fitted to no recording. */
+#pragma once
+
+#include "device-models/sim/random.h"
+#include "device-models/sim/time.h"
+
+/* All zero is at rest. */
+typedef struct {
+    MkTime start, end;
+    double from, to;
+} MkMotion;
+
+/* Moves on to `now`, and gives a value within `peak` of 0. With no `peak` it draws no randomness.
+ */
+double mk_motion_advance(MkMotion *motion, MkTime now, double peak, MkRandom *random);

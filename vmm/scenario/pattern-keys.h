@@ -1,0 +1,10 @@
+/* The keys of a `pattern` step. Private to this folder. */
+#pragma once
+
+#include "vmm/scenario/keys.h"
+
+/* MkRead into an MkStep: the digital pin that is judged. */
+gboolean mk_read_pattern_pin(MkReader *reader, const MkYaml *node, void *target, GError **error);
+
+/* MkRead into an MkPattern *: a built-in name, {file: ...}, or the pattern itself. */
+gboolean mk_read_pattern(MkReader *reader, const MkYaml *node, void *target, GError **error);

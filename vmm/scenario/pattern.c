@@ -1,0 +1,305 @@
+#include "vmm/scenario/pattern.h"
+
+#include <math.h>
+
+#include "vmm/scenario/pattern-keys.h"
+#include "vmm/scenario/patterns/built-in.h"
+#include "vmm/scenario/scenario.h"
+#include "vmm/scenario/values.h"
+
+#define NO_LIMITS ((MkBounds){.to = INFINITY})
+#define IN_PATTERN(member) offsetof(MkPattern, member)
+#define VERSION_KEY                                                                                \
+    {                                                                                              \
+        "version", MK_KEY_OPTIONAL, read_version, 0, "1"                                           \
+    }
+
+static const MkBuiltInPattern built_in[] = {MK_BUILT_IN_PATTERNS};
+
+const MkBuiltInPattern *mk_built_in_pattern_at(size_t index)
+{
+    return index < G_N_ELEMENTS(built_in) ? &built_in[index] : NULL;
+}
+
+void mk_pattern_free(MkPattern *pattern)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(pattern->gaps); i++) {
+        g_free(pattern->gaps[i]);
+    }
+    g_free(pattern->name);
+    g_free(pattern->file);
+    g_free(pattern);
+}
+
+/* These read one figure into a double. */
+
+static gboolean read_time(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    MkTime time = 0;
+    gboolean read = mk_read_duration(reader, node, &time, error);
+
+    *(double *)target = (double)time;
+    return read;
+}
+
+static gboolean read_hertz(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    return mk_read_number(reader, node, &(MkNumberRule){"a frequency", "Hz", 0.001, 1e6}, target,
+                          error);
+}
+
+static gboolean read_percent(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    return mk_read_number(reader, node, &(MkNumberRule){"a share", "%", 0, 100}, target, error);
+}
+
+static gboolean read_factor(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    return mk_read_number(reader, node, &(MkNumberRule){"a factor", "", 0, 100}, target, error);
+}
+
+static gboolean read_whole(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, void *target,
+                           GError **error)
+{
+    guint64 count = 0;
+    gboolean read = mk_scalar_whole(node, 1, MK_PATTERN_PULSE_LIMIT, &count, error);
+
+    *(double *)target = (double)count;
+    return read;
+}
+
+/* `use` says whether both ends are needed, and `low` and `high` are examples of them. */
+static gboolean read_limits(MkReader *reader, const MkYaml *node, MkRead read, MkKeyUse use,
+                            const char *low, const char *high, MkBounds *limits, GError **error)
+{
+    const MkKey keys[] = {
+        {"from", use, read, offsetof(MkBounds, from), low},
+        {"to", use, read, offsetof(MkBounds, to), high},
+        {"unconfirmed", MK_KEY_OPTIONAL, mk_read_truth, offsetof(MkBounds, unconfirmed), "true"},
+        {0},
+    };
+
+    *limits = NO_LIMITS;
+    if (mk_yaml_find(node, "from") == NULL && mk_yaml_find(node, "to") == NULL) {
+        return mk_fail_at(error, &node->place, "this needs limits, as in {from: %s, to: %s}", low,
+                          high);
+    }
+    return mk_read_keys(reader, node, "a pair of limits", keys, limits, error) &&
+           (limits->from <= limits->to ||
+            mk_fail_at(error, &node->place, "\"from\" is beyond \"to\"; swap them"));
+}
+
+static gboolean read_times(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    return read_limits(reader, node, read_time, MK_KEY_REQUIRED, "75ms", "200ms", target, error);
+}
+
+static gboolean read_pause(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    return read_limits(reader, node, read_time, MK_KEY_OPTIONAL, "2.5s", "15s", target, error);
+}
+
+static gboolean read_rates(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    return read_limits(reader, node, read_hertz, MK_KEY_REQUIRED, "1Hz", "2Hz", target, error);
+}
+
+static gboolean read_duties(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    return read_limits(reader, node, read_percent, MK_KEY_OPTIONAL, "20%", "60%", target, error);
+}
+
+static gboolean read_count(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    MkBounds *count = target;
+
+    if (node->kind == MK_YAML_MAPPING) {
+        return read_limits(reader, node, read_whole, MK_KEY_REQUIRED, "1", "2", count, error);
+    }
+    return read_whole(reader, node, &count->from, error) &&
+           read_whole(reader, node, &count->to, error);
+}
+
+static const MkKey relative_keys[] = {
+    {"spacings", MK_KEY_OPTIONAL, read_factor, offsetof(MkGap, spacings), "2"},
+    {"pulses", MK_KEY_OPTIONAL, read_factor, offsetof(MkGap, pulses), "1"},
+    {"tolerance", MK_KEY_REQUIRED, read_percent, offsetof(MkGap, tolerance_percent), "10%"},
+    {"unconfirmed", MK_KEY_OPTIONAL, mk_read_truth, offsetof(MkGap, limits.unconfirmed), "true"},
+    {0},
+};
+
+static gboolean read_gap(MkReader *reader, const MkYaml *key, const MkYaml *node,
+                         MkPattern *pattern, GError **error)
+{
+    guint64 after = 0;
+
+    if (!mk_scalar_whole(key, 1, MK_PATTERN_PULSE_LIMIT, &after, error)) {
+        return FALSE;
+    }
+    if ((double)after >= pattern->count.to || pattern->gaps[after - 1] != NULL) {
+        return mk_fail_at(error, &key->place,
+                          "name each gap once, by the pulse before it; the one after the last "
+                          "pulse, number %.0f, is \"pause\"",
+                          pattern->count.to);
+    }
+
+    MkGap *gap = pattern->gaps[after - 1] = g_new0(MkGap, 1);
+    gap->relative = mk_yaml_find(node, "spacings") != NULL || mk_yaml_find(node, "pulses") != NULL;
+    return gap->relative ? mk_read_keys(reader, node, "a gap", relative_keys, gap, error)
+                         : read_times(reader, node, &gap->limits, error);
+}
+
+static gboolean read_gaps(MkReader *reader, const MkYaml *node, void *pattern, GError **error)
+{
+    gboolean read = mk_require_kind(node, MK_YAML_MAPPING, "gaps by their pulse's number", error);
+
+    for (guint i = 0; read && i < mk_yaml_count(node); i++) {
+        read = read_gap(reader, mk_yaml_key(node, i), mk_yaml_item(node, i), pattern, error);
+    }
+    return read;
+}
+
+static gboolean finish_bursts(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, void *target,
+                              GError **error)
+{
+    MkPattern *pattern = target;
+
+    pattern->is_tone = mk_yaml_find(node, "pitch") != NULL;
+    return pattern->count.to == 1 || mk_yaml_find(node, "spacing") != NULL ||
+           mk_fail_at(error, &node->place,
+                      "a burst of several pulses needs \"spacing\", as in {from: 50ms, to: 125ms}");
+}
+
+static gboolean read_steady(MkReader *reader, const MkYaml *node, void *target G_GNUC_UNUSED,
+                            GError **error)
+{
+    gboolean steady = FALSE;
+
+    return mk_read_truth(reader, node, &steady, error) &&
+           (steady || mk_fail_at(error, &node->place,
+                                 "\"steady\" can only be true; for a flash give \"frequency\""));
+}
+
+static gboolean read_version(MkReader *reader G_GNUC_UNUSED, const MkYaml *node,
+                             void *target G_GNUC_UNUSED, GError **error)
+{
+    guint64 version = 0;
+
+    return mk_scalar_whole(node, 1, G_MAXINT, &version, error) &&
+           (version == MK_PATTERN_VERSION ||
+            mk_fail_at(error, &node->place, "this program reads patterns of version %d; update it",
+                       MK_PATTERN_VERSION));
+}
+
+static const MkKey burst_keys[] = {
+    {"pulses", MK_KEY_REQUIRED, read_count, IN_PATTERN(count), "3"},
+    VERSION_KEY,
+    {"pitch", MK_KEY_OPTIONAL, read_rates, IN_PATTERN(pitch), "{from: 150Hz, to: 1kHz}"},
+    {"pulse", MK_KEY_REQUIRED, read_times, IN_PATTERN(pulse), "{from: 75ms, to: 200ms}"},
+    {"spacing", MK_KEY_OPTIONAL, read_times, IN_PATTERN(spacing), "{from: 50ms, to: 125ms}"},
+    {"gaps", MK_KEY_SECTION, read_gaps, 0, "{5: {from: 350ms, to: 1.3s}}"},
+    {"pause", MK_KEY_REQUIRED, read_pause, IN_PATTERN(pause), "{from: 2.5s, to: 15s}"},
+    {0},
+};
+
+static const MkKey flash_keys[] = {
+    {"frequency", MK_KEY_REQUIRED, read_rates, IN_PATTERN(frequency), "{from: 1Hz, to: 2Hz}"},
+    VERSION_KEY,
+    {"duty", MK_KEY_OPTIONAL, read_duties, IN_PATTERN(duty), "{from: 20%, to: 60%}"},
+    {0},
+};
+
+static const MkKey steady_keys[] = {
+    {"steady", MK_KEY_REQUIRED, read_steady, 0, "true"},
+    VERSION_KEY,
+    {0},
+};
+
+static const MkForm forms[] = {
+    [MK_PATTERN_BURSTS] = {burst_keys, finish_bursts},
+    [MK_PATTERN_FLASHES] = {flash_keys, NULL},
+    [MK_PATTERN_STEADY] = {steady_keys, NULL},
+};
+
+static gboolean read_written(MkReader *reader, const MkYaml *node, MkPattern *pattern,
+                             GError **error)
+{
+    for (MkPatternKind kind = 0; kind < G_N_ELEMENTS(forms); kind++) {
+        if (mk_yaml_find(node, forms[kind].keys[0].name) != NULL) {
+            pattern->kind = kind;
+            return mk_read_form(reader, node, &forms[kind], pattern, error);
+        }
+    }
+    return mk_fail_at(error, &node->place,
+                      "a pattern needs \"pulses\", \"frequency\" or \"steady\"; \"manikin list "
+                      "patterns NAME\" prints one to start from");
+}
+
+static gboolean read_file(MkReader *reader, const MkYaml *node, MkPattern *pattern, GError **error)
+{
+    static const MkKey keys[] = {
+        {"file", MK_KEY_REQUIRED, mk_read_path, IN_PATTERN(file), "chime.yaml"}, {0}};
+
+    if (!mk_read_keys(reader, node, "a pattern's file", keys, pattern, error)) {
+        return FALSE;
+    }
+    /* That it cannot be read is a mistake here; all others are in that file. */
+    g_autoptr(GBytes) source =
+        mk_files_read(mk_loader_files(reader->loader), pattern->file, MK_YAML_FILE_LIMIT, error);
+    if (source == NULL) {
+        return mk_prefix_place(error, &node->place);
+    }
+
+    const MkYaml *root = mk_loader_yaml(reader->loader, pattern->file, error);
+    pattern->name = g_filename_display_basename(pattern->file);
+    return root != NULL && read_written(reader, root, pattern, error);
+}
+
+static gboolean read_named(MkReader *reader, const MkYaml *node, MkPattern *pattern, GError **error)
+{
+    const char *names[G_N_ELEMENTS(built_in) + 1] = {NULL};
+    guint index = 0;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(built_in); i++) {
+        names[i] = built_in[i].name;
+    }
+    if (!mk_scalar_choice(node, "pattern", names, &index, error)) {
+        return FALSE;
+    }
+
+    g_autoptr(MkFiles) files = mk_files_new_closed();
+    g_autoptr(GBytes) text = g_bytes_new_static(built_in[index].text, strlen(built_in[index].text));
+    pattern->name = g_strdup(names[index]);
+    mk_files_put(files, pattern->name, text);
+
+    g_autoptr(MkYaml) root = mk_yaml_load(files, pattern->name, error);
+    return root != NULL && read_written(reader, root, pattern, error);
+}
+
+gboolean mk_read_pattern(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    MkPattern *pattern = *(MkPattern **)target = g_new0(MkPattern, 1);
+
+    pattern->duty = NO_LIMITS;
+    if (node->kind != MK_YAML_MAPPING) {
+        return read_named(reader, node, pattern, error);
+    }
+    if (mk_yaml_find(node, "file") != NULL) {
+        return read_file(reader, node, pattern, error);
+    }
+    pattern->name = g_strdup("its written pattern");
+    return read_written(reader, node, pattern, error);
+}
+
+gboolean mk_read_pattern_pin(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    const MkDevice *device = reader->device;
+    MkStep *step = target;
+
+    if (!mk_scalar_named(node, device->pins, "pin", &step->target, error)) {
+        return FALSE;
+    }
+    return !g_array_index(device->pins, MkDevicePin, step->target).analog ||
+           mk_fail_at(error, &node->place,
+                      "\"%s\" is analogue, and has no pulses; name a digital pin", node->text);
+}
