@@ -6,6 +6,7 @@
 #include "device-models/board/ethernet.h"
 #include "device-models/board/event.h"
 #include "device-models/board/scale.h"
+#include "vmm/protocol/coverage.h"
 #include "vmm/protocol/cpu-state.h"
 
 #include <stdbool.h>
@@ -40,6 +41,11 @@ typedef enum {
     MK_MESSAGE_VERSION,    /* nothing; answered by QEMU's version */
     MK_MESSAGE_SAVE,       /* nothing; answered by a snapshot, of which it keeps a copy */
     MK_MESSAGE_RESTORE,    /* a snapshot, or nothing for that copy; no answer */
+
+    /* The same, for coverage. The first COVER comes before the first instruction. */
+    MK_MESSAGE_COVER,       /* an MkCover as uint32_t; forgets all so far; no answer */
+    MK_MESSAGE_COVERAGE,    /* nothing; answered by each feature since then */
+    MK_MESSAGE_COMPARISONS, /* nothing; answered by each MkComparison since then */
 
     /* The same, for a debugger. None has an answer. */
     MK_MESSAGE_TRAPS,         /* every MkTrap */

@@ -3,6 +3,7 @@
 #include "vmm/qemu/adapter.h"
 
 #include "device-models/sim/note.h"
+#include "vmm/qemu/coverage.h"
 
 static void serve_command(const MkMessage *message)
 {
@@ -143,6 +144,9 @@ static const struct {
     [MK_MESSAGE_SET_MEMORY] = {serve_set_memory, sizeof(uint32_t)},
     [MK_MESSAGE_NOTES] = {serve_notes, 0},
     [MK_MESSAGE_DIGEST] = {serve_digest, 0},
+    [MK_MESSAGE_COVER] = {mk_serve_cover, sizeof(uint32_t)},
+    [MK_MESSAGE_COVERAGE] = {mk_serve_coverage, 0},
+    [MK_MESSAGE_COMPARISONS] = {mk_serve_comparisons, 0},
 };
 
 void mk_request_serve(const MkMessage *message)

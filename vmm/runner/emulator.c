@@ -1,6 +1,7 @@
 #include "vmm/runner/emulator.h"
 
 #include "vmm/input/hex.h"
+#include "vmm/runner/coverage.h"
 #include "vmm/runner/wiring.h"
 
 struct MkEmulator {
@@ -11,9 +12,23 @@ struct MkEmulator {
     GBytes *held;  /* the snapshot of which it has a copy */
 };
 
+static gboolean build_board(MkLine *line, const MkLaunch *launch, GError **error)
+{
+    if (!mk_wiring_send(line, launch, error) ||
+        (launch->cover != MK_COVER_NOTHING && !mk_coverage_restart(line, launch->cover, error))) {
+        return FALSE;
+    }
+    if (launch->kept != NULL) {
+        mk_line_record(line);
+    }
+    return TRUE;
+}
+
 MkEmulator *mk_emulator_start(const MkLaunch *launch, GError **error)
 {
-    MkLine *line = mk_line_open(launch->program, launch->cancellable, error);
+    gboolean built = launch->kept != NULL && *launch->kept != NULL;
+    MkLine *line =
+        built ? *launch->kept : mk_line_open(launch->program, launch->cancellable, error);
 
     if (line == NULL) {
         return NULL;
@@ -22,9 +37,12 @@ MkEmulator *mk_emulator_start(const MkLaunch *launch, GError **error)
     g_autoptr(MkEmulator) emulator = g_new0(MkEmulator, 1);
     emulator->launch = *launch;
     emulator->line = line;
+    if (launch->kept != NULL) {
+        *launch->kept = line;
+    }
 
     /* The run fetches the pins' first levels, so that nothing is under way at a restore. */
-    if (!mk_wiring_send(line, launch, error) ||
+    if ((!built && !build_board(line, launch, error)) ||
         !mk_emulator_run(emulator, &(MkRunOrder){.until = 0}, error)) {
         return NULL;
     }
@@ -33,7 +51,9 @@ MkEmulator *mk_emulator_start(const MkLaunch *launch, GError **error)
 
 void mk_emulator_free(MkEmulator *emulator)
 {
-    mk_line_free(emulator->line);
+    if (emulator->launch.kept == NULL) {
+        mk_line_free(emulator->line);
+    }
     g_bytes_unref(emulator->held);
     g_free(emulator);
 }

@@ -26,6 +26,12 @@ typedef struct {
 
     /* May be NULL. As `event`, for each frame from the device. */
     void (*frame)(void *context, const MkFrame *frame);
+
+    MkCover cover;
+
+    /* NULL, or where a line is kept from one launch to the next, for the caller to free. A new one
+     * records all that follows the wiring. One that is there must be following that opening. */
+    MkLine **kept;
 } MkLaunch;
 
 /* What `launch` points to is borrowed. */

@@ -26,6 +26,7 @@ struct MkLine {
     MkOpening opening;     /* while it is being followed */
     gsize followed;
     gboolean has_followed;
+    GBytes *held; /* the opening's snapshot of which the emulator has a copy, or NULL */
 };
 
 static bool wait_for_emulator(void *context, int descriptor, short events)
@@ -87,6 +88,7 @@ void mk_line_free(MkLine *line)
     g_cancellable_release_fd(line->cancellable);
     stop_following(line);
     g_clear_pointer(&line->recording, g_byte_array_unref);
+    g_bytes_unref(line->held);
     g_free(line->trouble);
     g_free(line);
 }
@@ -132,8 +134,12 @@ static gboolean go_live(MkLine *line)
     line->has_followed = turn_at(line, line->followed) == NULL;
     if (line->has_followed) {
         gsize size = 0;
-        const void *snapshot = g_bytes_get_data(line->opening.snapshot, &size);
+        const void *snapshot = line->opening.snapshot != line->held
+                                   ? g_bytes_get_data(line->opening.snapshot, &size)
+                                   : NULL;
 
+        g_bytes_unref(line->held);
+        line->held = g_bytes_ref(line->opening.snapshot);
         well = mk_channel_send(line->channel, MK_MESSAGE_RESTORE, snapshot, size, NULL, 0);
     }
     for (gsize offset = 0; !line->has_followed && well && offset < line->followed;) {
@@ -160,6 +166,9 @@ gboolean mk_line_send(MkLine *line, MkMessageType type, const void *head, size_t
     const Turn *said = line->opening.conversation != NULL ? turn_at(line, line->followed) : NULL;
 
     record(line, &turn, head, head_size, tail);
+    if (type == MK_MESSAGE_RESTORE) {
+        g_clear_pointer(&line->held, g_bytes_unref);
+    }
     if (said != NULL && memcmp(said, &turn, sizeof turn) == 0 &&
         has_bytes((const uint8_t *)(said + 1), head, head_size) &&
         has_bytes((const uint8_t *)(said + 1) + head_size, tail, tail_size)) {
@@ -198,6 +207,7 @@ GBytes *mk_line_save(MkLine *line, GError **error)
         mk_line_refuse(line, error);
         return NULL;
     }
+    g_clear_pointer(&line->held, g_bytes_unref);
     return g_bytes_new(answer.data, answer.size);
 }
 
@@ -218,6 +228,9 @@ gboolean mk_line_take_opening(MkLine *line, MkOpening *opening)
 
 void mk_line_follow(MkLine *line, const MkOpening *opening)
 {
+    stop_following(line);
+    g_clear_pointer(&line->recording, g_byte_array_unref);
+    line->followed = 0;
     line->opening = (MkOpening){g_bytes_ref(opening->conversation), g_bytes_ref(opening->snapshot)};
 }
 

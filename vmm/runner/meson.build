@@ -1,5 +1,5 @@
 controller_sources += files(
-  'boot.c', 'diagnosis.c', 'displays.c',
+  'boot.c', 'coverage.c', 'diagnosis.c', 'displays.c',
   'emulator.c', 'idle-pins.c',
   'injections.c', 'journal.c', 'limits.c', 'line.c',
   'openings.c', 'outbox.c', 'player.c', 'process.c', 'result.c', 'run.c', 'session.c', 'setting.c',

@@ -24,6 +24,7 @@ MkResult *mk_result_new(MkScenario *scenario, guint64 seed)
     result->notes = g_array_new(FALSE, FALSE, sizeof(MkNote));
     result->remarks = g_ptr_array_new_with_free_func(g_free);
     result->displays = mk_displays_new();
+    result->covered = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     result->journal = mk_journal_new();
     return result;
 }
@@ -35,6 +36,7 @@ void mk_result_free(MkResult *result)
     g_free(result->emulator_version);
     g_array_unref(result->writes);
     g_array_unref(result->displays);
+    g_array_unref(result->covered);
     mk_journal_free(result->journal);
     g_ptr_array_unref(result->remarks);
     g_array_unref(result->notes);
@@ -43,7 +45,7 @@ void mk_result_free(MkResult *result)
     g_array_unref(result->checks);
     g_array_unref(result->steps);
     g_ptr_array_unref(result->findings);
-    mk_scenario_free(result->scenario);
+    g_clear_pointer(&result->scenario, mk_scenario_free);
     g_free(result);
 }
 

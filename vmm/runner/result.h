@@ -43,6 +43,7 @@ typedef struct {
     GArray *notes;      /* MkNote */
     GPtrArray *remarks; /* text: what the user should know, though it decides nothing */
     GArray *displays;   /* MkDisplay, at the end */
+    GArray *covered;    /* uint32_t: the features, if the run was asked to cover any */
     MkJournal *journal;
     char *digest; /* NULL if the run broke off */
     char *emulator_version;

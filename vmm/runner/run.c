@@ -1,5 +1,6 @@
 #include "vmm/runner/run.h"
 
+#include "vmm/runner/coverage.h"
 #include "vmm/runner/diagnosis.h"
 #include "vmm/runner/idle-pins.h"
 #include "vmm/runner/player.h"
@@ -101,6 +102,9 @@ static gboolean finish(MkSession *session)
     MkResult *result = session->result;
 
     if (session->error != NULL ||
+        (session->options->cover != MK_COVER_NOTHING &&
+         !mk_coverage_features(mk_emulator_line(session->emulator), result->covered,
+                               &session->error)) ||
         !mk_emulator_idle_parts(session->emulator, &session->idle_parts, &session->error) ||
         !mk_displays_read(session->emulator, session->device, result->displays, &session->error) ||
         !mk_emulator_notes(session->emulator, result->notes, &session->error)) {
@@ -124,7 +128,9 @@ static gboolean finish(MkSession *session)
     doubt_idle_run(result);
     mk_diagnose_gaps(result->notes, mk_session_now(session), result->findings);
     mk_diagnose_interrupts(result->notes, awaited, result->findings);
-    locate_findings(session);
+    if (!session->options->hurries) {
+        locate_findings(session);
+    }
     mk_result_conclude(result);
     return TRUE;
 }

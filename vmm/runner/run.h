@@ -19,6 +19,12 @@ typedef struct {
     MkOpenings *openings;
     const void *sweep;
 
+    /* As in MkLaunch. What was covered goes into the result. */
+    MkCover cover;
+    MkLine **kept;
+
+    gboolean hurries; /* spares the second run that finds where the CPU was when a check failed */
+
     /* Further stops, in order of time. They change nothing. */
     const MkTime *pauses;
     size_t pause_count;

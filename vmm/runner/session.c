@@ -118,6 +118,8 @@ void mk_session_open(MkSession *session, MkResult *result, const MkRunOptions *o
                        .event = take_event,
                        .incident = take_incident,
                        .context = session,
+                       .cover = options->cover,
+                       .kept = options->kept,
                        .variables = session->variables};
     session->emulator = mk_emulator_start(&launch, &session->error);
     session->over = session->emulator == NULL;

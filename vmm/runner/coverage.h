@@ -1,0 +1,15 @@
+/* Asks an emulator what code has run. Its launch must have had a `cover`. */
+#pragma once
+
+#include "vmm/runner/emulator.h"
+
+/* Forgets all so far. Only MK_COVER_EDGES and MK_COVER_COMPARISONS can take each other's place. A
+ * restored snapshot forgets nothing. */
+gboolean mk_coverage_restart(MkLine *line, MkCover cover, GError **error);
+
+/* Appends each feature since then once, as uint32_t, in no order. With MK_COVER_INSTRUCTIONS, these
+ * are the addresses of the instructions. */
+gboolean mk_coverage_features(MkLine *line, GArray *features, GError **error);
+
+/* Appends MkComparison, in the order in which they were first made. */
+gboolean mk_coverage_comparisons(MkLine *line, GArray *comparisons, GError **error);
