@@ -24,8 +24,10 @@ devices = {
     },
   },
   'ecg-monitor': {
+    'flags': ['-DUSART_ON_PORT_D'],
     'sources': files('ecg-monitor/ads1292r.c', 'ecg-monitor/alarms.c', 'ecg-monitor/filter.c',
-      'ecg-monitor/lead.c', 'ecg-monitor/main.c', 'ecg-monitor/qrs.c', 'ecg-monitor/rhythm.c'),
+      'ecg-monitor/lead.c', 'ecg-monitor/main.c', 'ecg-monitor/qrs.c', 'ecg-monitor/rhythm.c',
+      'ecg-monitor/hl7.c', 'ecg-monitor/reporter.c', 'stm32f4/usart.c'),
     'defects': {
       'stale-rate': files('ecg-monitor/main.c'),
       'no-floor': files('ecg-monitor/qrs.c'),
@@ -39,7 +41,12 @@ devices = {
     'sources': files('infusion-pump/alarms.c', 'infusion-pump/entry.c', 'infusion-pump/infusion.c',
       'infusion-pump/keypad.c', 'infusion-pump/main.c', 'infusion-pump/motor.c',
       'infusion-pump/panel.c', 'infusion-pump/pressure.c', 'infusion-pump/store.c',
+      'infusion-pump/boot-loader.c', 'infusion-pump/command.c', 'infusion-pump/doses.c',
+      'infusion-pump/eeprom.c', 'infusion-pump/ledger.c', 'infusion-pump/remote.c',
+      'infusion-pump/sha256.c', 'infusion-pump/staging.c', 'infusion-pump/updater.c',
       'stm32f4/usart.c'),
+    'script': files('infusion-pump/application.ld'),
+    'boot-script': files('infusion-pump/boot-loader.ld'),
     'defects': {
       'key-bounce': files('infusion-pump/keypad.c'),
       'lost-point': files('infusion-pump/entry.c'),
@@ -50,23 +57,36 @@ devices = {
   },
 }
 
+lwip = run_command('network/find-lwip', check: true).stdout().strip()
+lwip_sources = []
+foreach source : ['apps/sntp/sntp', 'core/def', 'core/dns', 'core/inet_chksum', 'core/init',
+    'core/ip', 'core/ipv4/dhcp', 'core/ipv4/etharp', 'core/ipv4/icmp', 'core/ipv4/ip4',
+    'core/ipv4/ip4_addr', 'core/mem', 'core/memp', 'core/netif', 'core/pbuf', 'core/tcp',
+    'core/tcp_in', 'core/tcp_out', 'core/timeouts', 'core/udp', 'netif/ethernet']
+  lwip_sources += files(lwip / 'src' / source + '.c')
+endforeach
+
 # Compiled once for all devices. The alarm sound and the console's lines are the oximeter's.
 libraries = {
   'stm32f4': files('oximeter/buzzer.c', 'oximeter/console.c', 'stm32f4/adc.c', 'stm32f4/dma.c',
     'stm32f4/exti.c', 'stm32f4/gpio.c', 'stm32f4/i2c.c', 'stm32f4/key.c', 'stm32f4/pulses.c',
     'stm32f4/rcc.c', 'stm32f4/spi.c', 'stm32f4/startup.c', 'stm32f4/tick.c', 'stm32f4/tone.c',
-    'stm32f4/usart.c', 'stm32f4/watchdog.c'),
+    'stm32f4/usart.c', 'stm32f4/watchdog.c', 'stm32f4/ethernet.c', 'stm32f4/flash.c',
+    'stm32f4/rng.c'),
+  'network': files('network/calendar.c', 'network/network.c', 'network/stream.c'),
+  'lwip': lwip_sources,
 }
 
 firmware_gcc = [arm_gcc, arm_flags, '-O2', '-mfloat-abi=hard', '-mfpu=fpv4-sp-d16',
   '--specs=nano.specs']
 firmware_compile = [firmware_gcc, '-fno-math-errno', '-Wdouble-promotion', '-ffunction-sections',
-  '-fdata-sections', '-I' + meson.current_source_dir(), '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@',
+  '-fdata-sections', '-I' + meson.current_source_dir(),
+  '-I' + meson.current_source_dir() / 'network', '-isystem', lwip / 'src' / 'include',
+  '-ffile-prefix-map=' + lwip + '=lwip', '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@',
   '-o', '@OUTPUT@']
 firmware_link = [firmware_gcc, '--specs=nosys.specs', '-nostartfiles', '-Wl,--gc-sections',
-  '-Wl,--start-group', '@INPUT@', '-Wl,--end-group', '-o', '@OUTPUT@']
-# The STM32F407VE has the flash and the main RAM of the STM32F411CE, so it shares that script.
-linker_script = files('stm32f4/stm32f411ce.ld')
+  '-L' + meson.current_source_dir(), '-Wl,--start-group', '@INPUT@', '-Wl,--end-group',
+  '-o', '@OUTPUT@']
 fs = import('fs')
 
 archives = []
@@ -85,6 +105,7 @@ firmware_images = []
 foreach name, device : devices
   good_objects = {}
   targets = []
+  script = device.get('script', files('stm32f4/stm32f411ce.ld'))
   builds = [[name, device['sources'], []]]
   foreach defect, sources : device['defects']
     builds += [[name + '-' + defect, sources, ['-DDEFECT_' + defect.underscorify().to_upper()]]]
@@ -104,8 +125,19 @@ foreach name, device : devices
     foreach stem, object : objects
       inputs += object
     endforeach
+    if 'boot-script' in device
+      boot_loader = custom_target(input: [inputs, archives], output: build[0] + '.boot.elf',
+        depend_files: device['boot-script'], command: [firmware_link, '-T', device['boot-script']])
+      boot_bytes = custom_target(input: boot_loader, output: build[0] + '.boot.bin',
+        command: [arm_objcopy, '-O', 'binary', '@INPUT@', '@OUTPUT@'])
+      inputs += custom_target(input: boot_bytes, output: build[0] + '.boot.o',
+        command: [arm_objcopy, '-I', 'binary', '-O', 'elf32-littlearm', '--strip-all',
+          '--rename-section', '.data=.boot,alloc,load,readonly,data,contents', '@INPUT@',
+          '@OUTPUT@'])
+    endif
     targets += {'input': [inputs, archives], 'output': build[0] + '.elf',
-      'depend_files': linker_script, 'command': [firmware_link, '-T', linker_script]}
+      'depend_files': script + files('stm32f4/sections.ld'),
+      'command': [firmware_link, '-T', script]}
   endforeach
   subdir(name)
 endforeach

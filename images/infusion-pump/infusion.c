@@ -174,3 +174,8 @@ void infusion_stop(Infusion *infusion)
         save(infusion);
     }
 }
+
+bool infusion_is_idle(const Infusion *infusion)
+{
+    return !infusion->programme.running && alarms_priority(&infusion->alarms) == PRIORITY_NONE;
+}

@@ -32,3 +32,6 @@ void infusion_run(Infusion *infusion);
 
 /* The stop key: stops the motor if it runs, and otherwise acknowledges the alarms. */
 void infusion_stop(Infusion *infusion);
+
+/* Stopped, with no alarm on. */
+bool infusion_is_idle(const Infusion *infusion);

@@ -1,11 +1,8 @@
 #include "infusion-pump/store.h"
 
-#include <string.h>
+#include "infusion-pump/eeprom.h"
 
-#include "stm32f4/i2c.h"
-#include "stm32f4/tick.h"
-
-enum { ADDRESS = 0x50, PAGE_SIZE = 64, PAGES = 16, WRITE_CYCLE_MS = 5, ATTEMPTS = 3 };
+enum { PAGES = 16 };
 
 #define ERASED UINT32_MAX
 #define CRC32_POLYNOMIAL 0xedb88320u
@@ -30,31 +27,6 @@ static uint32_t crc_of(const Record *record)
     return ~crc;
 }
 
-/* The part answers nothing during a write cycle, which may date from before a reset. */
-static bool read_page(unsigned page, Record *record)
-{
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        if (i2c_read_wide(ADDRESS, page * PAGE_SIZE, (uint8_t *)record, sizeof *record)) {
-            return true;
-        }
-        tick_sleep(WRITE_CYCLE_MS);
-    }
-    return false;
-}
-
-static bool write_page(unsigned page, const Record *record)
-{
-    uint16_t at = page * PAGE_SIZE;
-    uint8_t bytes[1 + sizeof *record] = {at & 0xff};
-
-    memcpy(bytes + 1, record, sizeof *record);
-
-    bool sent = i2c_write(ADDRESS, at >> 8, bytes, sizeof bytes);
-
-    tick_sleep(WRITE_CYCLE_MS);
-    return sent;
-}
-
 StoreStatus store_load(Store *store, Programme *programme)
 {
     Record newest = {0}, record;
@@ -63,7 +35,7 @@ StoreStatus store_load(Store *store, Programme *programme)
     *programme = (Programme){0};
     store->sequence = ERASED;
     for (unsigned page = 0; page < PAGES; page++) {
-        if (!read_page(page, &record)) {
+        if (!eeprom_read(page, &record, sizeof record)) {
             return STORE_SILENT;
         }
         blank = blank && record.sequence == ERASED;
@@ -83,16 +55,13 @@ bool store_save(Store *store, const Programme *programme)
         return false;
     }
 
-    Record record = {.sequence = store->sequence + 1, .programme = *programme}, stored;
+    Record record = {.sequence = store->sequence + 1, .programme = *programme};
     unsigned page = record.sequence % PAGES;
 
     record.crc = crc_of(&record);
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        if (write_page(page, &record) && read_page(page, &stored) &&
-            memcmp(&stored, &record, sizeof record) == 0) {
-            store->sequence = record.sequence;
-            return true;
-        }
+    if (!eeprom_write(page, &record, sizeof record)) {
+        return false;
     }
-    return false;
+    store->sequence = record.sequence;
+    return true;
 }

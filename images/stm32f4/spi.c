@@ -40,9 +40,9 @@ void spi_start(unsigned mode, uint32_t hertz)
     SPI2->CR1 = mode | SPI_CR1_MSTR | SPI_CR1_BR(halvings) | SPI_CR1_SSM | SPI_CR1_SSI;
     SPI2->CR2 = SPI_CR2_RXDMAEN | SPI_CR2_TXDMAEN;
     SPI2->CR1 |= SPI_CR1_SPE;
-    for (uint8_t number = 13; number <= 15; number++) {
-        gpio_make_alternate(PIN('B', number), GPIO_PUSH_PULL, ALTERNATE_FUNCTION);
-    }
+    gpio_make_alternate(PIN('B', 10), GPIO_PUSH_PULL, ALTERNATE_FUNCTION);
+    gpio_make_alternate(PIN('B', 14), GPIO_PUSH_PULL, ALTERNATE_FUNCTION);
+    gpio_make_alternate(PIN('B', 15), GPIO_PUSH_PULL, ALTERNATE_FUNCTION);
     core_enable_irq(IRQ_DMA1_STREAM3);
 }
 

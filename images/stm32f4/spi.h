@@ -1,4 +1,4 @@
-/* SPI2 as master on PB13 (SCK), PB14 (MISO) and PB15 (MOSI), with every transfer by DMA. */
+/* SPI2 as master on PB10 (SCK), PB14 (MISO) and PB15 (MOSI), with every transfer by DMA. */
 #pragma once
 
 #include "stm32f4/gpio.h"

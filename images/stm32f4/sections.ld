@@ -1,0 +1,40 @@
+/* For a script that has said where FLASH is. */
+ENTRY(reset_handler)
+
+/* The stack comes first in RAM, so that an overflow faults and overwrites no variable. */
+MEMORY
+{
+    STACK (rw) : ORIGIN = 0x20000000, LENGTH = 8K
+    RAM (rw)   : ORIGIN = 0x20002000, LENGTH = 120K
+}
+
+stack_top = ORIGIN(STACK) + LENGTH(STACK);
+
+SECTIONS
+{
+    .text : {
+        KEEP(*(.vectors))
+        *(.text .text.*)
+        *(.rodata .rodata.*)
+    } > FLASH
+
+    .ARM.exidx : { *(.ARM.exidx*) } > FLASH
+
+    .data : ALIGN(4) {
+        data_start = .;
+        *(.data .data.*)
+        . = ALIGN(4);
+        data_end = .;
+    } > RAM AT > FLASH
+    data_image = LOADADDR(.data);
+
+    .bss (NOLOAD) : ALIGN(4) {
+        bss_start = .;
+        *(.bss .bss.* COMMON)
+        . = ALIGN(4);
+        bss_end = .;
+    } > RAM AT > RAM
+
+    /* newlib's vsnprintf links the allocator, though it never calls it. */
+    end = .;
+}
