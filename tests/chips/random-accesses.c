@@ -26,7 +26,7 @@ static void open_everything(Rig *rig, MkRandom *random)
         rig_write(rig, writes[i][0], writes[i][1]);
     }
     for (uint32_t port = GPIOA; port <= GPIOC; port += GPIOB - GPIOA) {
-        uint32_t alternates = mk_random_next(random) % 10 * 0x11111111;
+        uint32_t alternates = mk_random_next(random) % 12 * 0x11111111;
 
         rig_write(rig, port + AFRL, alternates);
         rig_write(rig, port + AFRL + 4, alternates);
@@ -41,6 +41,9 @@ static uint32_t random_address(const MkPeripheralInfo *info, uint64_t bits)
 
     if (strcmp(info->name, "FLASH") == 0 && bits % 4 == 0) {
         return 0x08000000 + (bits >> 8) % 0x40000;
+    }
+    if (strcmp(info->name, "ETH") == 0 && bits % 2 == 0) {
+        return info->base + 0x1000 + (bits >> 8) % 0x60;
     }
     return info->base + (bits >> 8) % spans[bits >> 2 & 7];
 }

@@ -1,6 +1,8 @@
 /* The clock tree of RM0090, 7.2. Every oscillator runs at exactly its nominal rate. */
 #include "device-models/chips/stm32f4/clock-tree.h"
 
+#include "device-models/chips/stm32/eth-v1.h"
+
 #include "device-models/chips/stm32/spi-v1.h"
 
 enum { HSI_HERTZ = 16 * MK_MEGAHERTZ, DCKCFGR_TIMPRE = 1 << 24 };
@@ -85,18 +87,28 @@ static void clock_core(MkF4 *chip, uint32_t hclk)
     }
 }
 
+static bool is_open(const MkSocket *socket, const uint32_t *registers, MkF4Bus bus, unsigned gate)
+{
+    uint32_t open = registers[MK_RCC_ENR + bus] & ~registers[MK_RCC_RSTR + bus];
+
+    if (mk_f4_pwr_mode((const MkF4 *)socket->chip) == MK_F4_SLEEP) {
+        open &= registers[MK_RCC_LPENR + bus];
+    }
+    return mk_field(open, gate, 1);
+}
+
 static void clock_gated(MkSocket *socket, const MkF4Block *block, const uint32_t *registers,
                         uint32_t hertz)
 {
-    uint32_t gate = MK_BIT(block->gate);
-    bool on = registers[MK_RCC_ENR + block->bus] & ~registers[MK_RCC_RSTR + block->bus] & gate;
+    enum { ETHMACTXEN = 26, ETHMACRXEN = 27 };
+    bool on = is_open(socket, registers, block->bus, block->gate);
 
-    if (mk_f4_pwr_mode((const MkF4 *)socket->chip) == MK_F4_SLEEP) {
-        on = on && registers[MK_RCC_LPENR + block->bus] & gate;
-    }
     mk_socket_set_clock(socket, on ? hertz : 0, on);
     if (block->type == &mk_spi_v1) {
         mk_f4_clock_i2s(mk_f4_of(&socket->peripheral), registers, &socket->peripheral);
+    } else if (block->type == &mk_eth_v1) {
+        mk_eth_set_gates(&socket->peripheral, is_open(socket, registers, block->bus, ETHMACTXEN),
+                         is_open(socket, registers, block->bus, ETHMACRXEN));
     }
 }
 

@@ -2,6 +2,7 @@
  * table of RM0090, and their like in RM0368, RM0383 and RM0390. */
 #include "device-models/chips/stm32/converters.h"
 #include "device-models/chips/stm32/dma-v2.h"
+#include "device-models/chips/stm32/eth-v1.h"
 #include "device-models/chips/stm32/pins-and-watchdog.h"
 #include "device-models/chips/stm32/serial-and-timers.h"
 #include "device-models/chips/stm32/spi-v1.h"
@@ -70,6 +71,7 @@ const MkF4Block mk_f4_blocks[] = {
      IRQ(11, 12, 13, 14, 15, 16, 17, 47)},
     {"DMA2", 0x40026400, PAGE, MK_F4_ALL, .type = &mk_dma_v2, GATE(AHB1, 22),
      IRQ(56, 57, 58, 59, 60, 68, 69, 70)},
+    {"ETH", 0x40028000, 0x1400, MK_F407 | MK_F429, .type = &mk_eth_v1, GATE(AHB1, 25), IRQ(61, 62)},
 
     {"USART1", 0x40011000, PAGE, MK_F4_ALL, .type = &mk_usart_v1, GATE(APB2, 4), IRQ(37)},
     {"USART2", 0x40004400, PAGE, MK_F4_ALL, .type = &mk_usart_v1, GATE(APB1, 17), IRQ(38)},
@@ -129,7 +131,6 @@ const MkF4Block mk_f4_blocks[] = {
     {"CAN1", 0x40006400, PAGE, MK_F4_LARGE, .register_names = can, IRQ(19, 20, 21, 22)},
     {"CAN2", 0x40006800, PAGE, MK_F4_LARGE, .register_names = can, IRQ(63, 64, 65, 66)},
     {"DCMI", 0x50050000, PAGE, MK_F407 | MK_F429 | MK_F446, .register_names = dcmi, IRQ(78)},
-    {"ETH", 0x40028000, 0x1400, MK_F407 | MK_F429, .register_names = NULL, IRQ(61, 62)},
     {"FSMC", 0xA0000000, 0x1000, MK_F405_F407, .register_names = NULL, IRQ(48)},
     {"SDIO", 0x40012C00, PAGE, MK_F4_ALL, .register_names = sdio, IRQ(49)},
     {"CEC", 0x40006C00, PAGE, MK_F446, .register_names = NULL, IRQ(93)},

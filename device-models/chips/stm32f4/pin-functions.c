@@ -25,6 +25,20 @@ typedef struct {
 } PinFunction;
 
 static const PinFunction pin_functions[] = {
+    {"ETH", MK_FUNCTION_MDC, 11, MK_F4_ALL, {PC(1)}},
+    {"ETH", MK_FUNCTION_MDIO, 11, MK_F4_ALL, {PA(2)}},
+    {"ETH", MK_FUNCTION_RX_CLK, 11, MK_F4_ALL, {PA(1)}},
+    {"ETH", MK_FUNCTION_RX_DV, 11, MK_F4_ALL, {PA(7)}},
+    {"ETH", MK_FUNCTION_RXD0, 11, MK_F4_ALL, {PC(4)}},
+    {"ETH", MK_FUNCTION_RXD1, 11, MK_F4_ALL, {PC(5)}},
+    {"ETH", MK_FUNCTION_RXD2, 11, MK_F4_ALL, {PB(0), PH(6)}},
+    {"ETH", MK_FUNCTION_RXD3, 11, MK_F4_ALL, {PB(1), PH(7)}},
+    {"ETH", MK_FUNCTION_TX_CLK, 11, MK_F4_ALL, {PC(3)}},
+    {"ETH", MK_FUNCTION_TX_EN, 11, MK_F4_ALL, {PB(11), PG(11)}},
+    {"ETH", MK_FUNCTION_TXD0, 11, MK_F4_ALL, {PB(12), PG(13)}},
+    {"ETH", MK_FUNCTION_TXD1, 11, MK_F4_ALL, {PB(13), PG(14)}},
+    {"ETH", MK_FUNCTION_TXD2, 11, MK_F4_ALL, {PC(2)}},
+    {"ETH", MK_FUNCTION_TXD3, 11, MK_F4_ALL, {PB(8), PE(2)}},
     {"I2C1", MK_FUNCTION_SCL, 4, MK_F4_ALL, {PB(6), PB(8)}},
     {"I2C1", MK_FUNCTION_SDA, 4, MK_F4_ALL, {PB(7), PB(9)}},
     {"I2C2", MK_FUNCTION_SCL, 4, MK_F4_ALL, {PB(10), PF(1), PH(4)}},

@@ -1,5 +1,6 @@
 /* The system configuration controller, from RM0090, 9.2. The chip always boots from flash. Left
  * out: mapping the boot loader or the FSMC at address 0. */
+#include "device-models/chips/stm32/eth-v1.h"
 #include "device-models/chips/stm32/pad.h"
 #include "device-models/chips/stm32/pins-and-watchdog.h"
 #include "device-models/chips/stm32f4/stm32f4.h"
@@ -8,6 +9,7 @@
 enum { MEMRMP, PMC, EXTICR1, EXTICR4 = EXTICR1 + 3, CMPCR = 0x20 / 4, REGISTERS };
 enum { MEMRMP_FLASH = 0, MEMRMP_SRAM = 3, MEMRMP_MASK = 3, EXTICR_MASK = 0xFFFF };
 enum { MEMRMP_OTHERS = 0xD04, CMPCR_CMP_PD = 1 << 0, CMPCR_READY = 1 << 8 };
+enum { PMC_MII_RMII_SEL = 1 << 23 };
 
 typedef struct {
     uint32_t registers[REGISTERS];
@@ -59,6 +61,16 @@ static void map_boot_memory(MkF4 *chip)
     }
 }
 
+static void select_ethernet_interface(const MkF4 *chip)
+{
+    const Syscfg *syscfg = chip->syscfg->state;
+    MkPeripheral *ethernet = mk_f4_peripheral(chip, "ETH");
+
+    if (ethernet != NULL) {
+        mk_eth_select_interface(ethernet, syscfg->registers[PMC] & PMC_MII_RMII_SEL);
+    }
+}
+
 void mk_f4_syscfg_pad_changed(MkStm32 *head, unsigned pad)
 {
     MkF4 *chip = (MkF4 *)head;
@@ -73,6 +85,7 @@ void mk_f4_syscfg_apply(MkF4 *chip)
 {
     map_boot_memory(chip);
     feed_lines(chip);
+    select_ethernet_interface(chip);
 }
 
 static void syscfg_reset(MkPeripheral *peripheral)
@@ -106,6 +119,7 @@ static void syscfg_write(MkPeripheral *peripheral, uint32_t offset, uint32_t val
         break;
     case PMC:
         registers[PMC] = value & chip->part->traits->syscfg_pmc_bits;
+        select_ethernet_interface(chip);
         break;
     case EXTICR1 ... EXTICR4:
         registers[offset / 4] = value & EXTICR_MASK;
@@ -120,7 +134,7 @@ static void syscfg_write(MkPeripheral *peripheral, uint32_t offset, uint32_t val
 }
 
 const MkPeripheralType mk_f4_syscfg = {
-    .modelled = "EXTI port selection, flash or SRAM at address 0, compensation cell",
+    .modelled = "EXTI port selection, flash or SRAM at address 0, MII or RMII, compensation cell",
     .left_out = "boot loader or FSMC at address 0, swapping of banks",
     .state_size = sizeof(Syscfg),
     .reset = syscfg_reset,
