@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device-models/board/board.h"
-#include "device-models/board/fault.h"
+#include "device-models/board/fault-slots.h"
 
 /* The head of a pin, a bus and a line. */
 typedef struct MkWire MkWire;
@@ -31,6 +31,8 @@ struct MkBoard {
     MkWire *pins, *buses, *spi_buses, *lines;
     MkPart *parts;
     MkRecordingEntry *recordings;
+    MkFaultTable *faults;
+    MkSlotWiring slots[MK_FAULT_SLOTS];
     MkEthernet *ethernet; /* or NULL */
     struct {
         bool *failed;
@@ -38,6 +40,12 @@ struct MkBoard {
         void *context;
     } crystals;
 };
+
+/* All that a path without a fault pays. `faults` is made with MK_ONLY. */
+static inline bool mk_board_has_faults(const MkBoard *board, uint64_t faults)
+{
+    return G_UNLIKELY(board->faults->live & faults);
+}
 
 void mk_board_report(const MkBoard *board, MkEventKind kind, uint32_t channel, double value,
                      double detail);
@@ -64,8 +72,8 @@ double mk_input_position(const MkInputState *input, const MkSamples *samples, Mk
 double mk_samples_at(const MkSamples *samples, double position);
 
 typedef struct {
-    bool active[MK_FAULT_COUNT];
-    uint32_t injection[MK_FAULT_COUNT];
+    bool active[MK_PLAIN_FAULTS];
+    uint32_t injection[MK_PLAIN_FAULTS];
     bool addressed;     /* since its power-on, so the firmware may have set it up */
     bool settings_lost; /* to an unplug, and not addressed since */
     bool reached;       /* ever, on its bus */

@@ -10,6 +10,7 @@ MkBoard *mk_board_new(MkSim *sim, MkEventSink sink, void *context)
     board->digest = mk_sim_state(sim, sizeof *board->digest);
     board->powered = mk_sim_state(sim, sizeof *board->powered);
     board->crystals.failed = mk_sim_state(sim, sizeof(bool[MK_CRYSTAL_COUNT]));
+    mk_fault_slots_wire(board);
     return board;
 }
 

@@ -3,38 +3,6 @@
 
 #include <string.h>
 
-static bool has_plug(const MkPartType *type)
-{
-    return !type->passive;
-}
-
-static bool acknowledges(const MkPartType *type)
-{
-    return type->bus == MK_BUS_I2C;
-}
-
-static bool samples(const MkPartType *type)
-{
-    return type->samples;
-}
-
-const MkFaultType mk_fault_types[MK_FAULT_COUNT] = {
-    [MK_FAULT_UNPLUG] = {"unplug", "part",
-                         "The part gives no answer, and returns with its power-on registers.",
-                         "it addresses the absent part, misses an interrupt that it had turned on, "
-                         "or next addresses a part that it had set up before",
-                         has_plug},
-    [MK_FAULT_NACK] = {"nack", "bus",
-                       "The part acknowledges no address and no byte, and goes on measuring.",
-                       "it addresses the part or writes to it", acknowledges},
-    [MK_FAULT_FREEZE] = {"freeze", "signal", "The part gives the same sample again and again.",
-                         "it reads a repeated sample", samples},
-    [MK_FAULT_DROPOUT] = {"dropout", "signal", "The part answers, but has no new samples.",
-                          "it reads from the part after a sample was lost, or misses an interrupt "
-                          "that it had turned on",
-                          samples},
-};
-
 static void meet(const MkPart *part, MkFault fault)
 {
     mk_board_report(part->board, MK_EVENT_FAULT_MET, part->faults->injection[fault], 0, 0);

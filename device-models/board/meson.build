@@ -1,4 +1,6 @@
 model_sources += files(
-  'analog.c', 'board.c', 'crystal.c', 'digest.c', 'fault.c', 'i2c.c', 'part.c', 'part-input.c',
+  'analog.c', 'board.c', 'crystal.c', 'digest.c', 'fault.c',
+  'fault-catalogue.c', 'fault-catalogue-network.c', 'fault-slots.c',
+  'i2c.c', 'part.c', 'part-input.c',
   'part-output.c', 'part-pins.c', 'pin.c', 'scale.c', 'settings.c', 'spi.c', 'uart.c')
 model_sources += files('ethernet.c', 'phy.c')

@@ -39,6 +39,14 @@ typedef struct {
     const char *summary;
 } MkPartOutput;
 
+/* One of the codes that a part gives to mk_part_sample. */
+typedef struct {
+    const char *name;
+    int64_t lowest, highest;
+    int64_t zero;        /* the code of no signal, which a wrong gain leaves alone */
+    unsigned spare_bits; /* low ones that are always 0 */
+} MkPartChannel;
+
 typedef enum { MK_BUS_I2C, MK_BUS_SPI, MK_BUS_NONE } MkBusKind;
 
 enum { MK_PART_TIMERS = 4, MK_PART_CHANNELS = 8, MK_PART_TEXT_SIZE = 512 };
@@ -58,7 +66,13 @@ struct MkPartType {
     uint32_t i2c_hertz;   /* the same on I2C */
     bool passive; /* needs no supply and cannot be unplugged: `power_on` comes once, at the start */
     bool has_interrupt;
-    bool samples; /* it calls mk_part_sample, so the faults of the signal layer apply */
+    bool samples;       /* it calls mk_part_sample, so the faults of the signal layer apply */
+    bool has_identity;  /* it calls mk_part_identity */
+    uint8_t fifo_depth; /* if not 0, it calls mk_part_sample_copies */
+    const MkPartChannel
+        *channels; /* of a part that samples; the last of its codes, if it has more */
+    size_t channel_count;
+    size_t storage_size; /* the bytes at the start of its memory in which firmware keeps data */
     const MkPartInput *inputs;
     size_t input_count;
     const MkPartOutput *outputs;

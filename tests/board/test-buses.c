@@ -124,7 +124,7 @@ static void an_unplugged_spi_part_leaves_the_line_high(void **state G_GNUC_UNUSE
     assert_int_equal(rig_last(rig, MK_EVENT_FAULT_MET)->channel, 7);
     mk_part_clear(part, MK_FAULT_UNPLUG);
     assert_int_equal(exchange(rig, &bytes, 1), 0xA5);
-    assert_false(mk_fault_types[MK_FAULT_NACK].applies(&spi_echo));
+    assert_false(mk_fault_type(MK_FAULT_NACK)->applies(&spi_echo));
 }
 
 static void i2s_words_go_into_the_digest(void **state G_GNUC_UNUSED)

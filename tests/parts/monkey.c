@@ -83,10 +83,10 @@ static void set_input(Monkey *monkey)
 static void upset(Monkey *monkey)
 {
     Bench *bench = monkey->bench;
-    MkFault chosen = roll(monkey, 4 * MK_FAULT_COUNT);
+    MkFault chosen = roll(monkey, 4 * MK_PLAIN_FAULTS);
 
-    for (MkFault fault = 0; fault < MK_FAULT_COUNT; fault++) {
-        if (fault == chosen && mk_fault_types[fault].applies(bench->type)) {
+    for (MkFault fault = 0; fault < MK_PLAIN_FAULTS; fault++) {
+        if (fault == chosen && mk_fault_type(fault)->applies(bench->type)) {
             mk_part_inject(bench->part, fault, BENCH_INJECTION);
         } else {
             mk_part_clear(bench->part, fault);

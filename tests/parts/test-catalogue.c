@@ -160,7 +160,7 @@ static Trial begin(const Specimen *specimen)
 
 static bool inject(const Trial *trial, MkFault fault)
 {
-    bool applies = mk_fault_types[fault].applies(trial->bench->type);
+    bool applies = mk_fault_type(fault)->applies(trial->bench->type);
 
     if (applies) {
         mk_part_inject(trial->bench->part, fault, BENCH_INJECTION);
@@ -290,7 +290,7 @@ static void a_dropout_answers_but_announces_nothing(void **state G_GNUC_UNUSED)
 
 static void check_neglect(const Specimen *specimen)
 {
-    for (MkFault fault = 0; fault < MK_FAULT_COUNT; fault++) {
+    for (MkFault fault = 0; fault < MK_PLAIN_FAULTS; fault++) {
         g_auto(Trial) trial = begin(specimen);
 
         bench_wait(trial.bench, MK_SECOND);

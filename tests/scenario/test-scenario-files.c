@@ -58,7 +58,7 @@ static void every_step_has_what_its_keys_say(void **state G_GNUC_UNUSED)
     assert_true(settings[2].value == 1);
     assert_int_equal(step_at(steps, 1, MK_STEP_WAIT)->span, 120 * MK_SECOND);
     assert_string_equal(step_at(steps, 2, MK_STEP_KEEP)->condition->text, "abs(shown - 88) <= 2");
-    assert_int_equal(step_at(steps, 3, MK_STEP_INJECT)->span, 5 * MK_SECOND);
+    assert_int_equal(step_at(steps, 3, MK_STEP_INJECT)->order.lasting, 5 * MK_SECOND);
     assert_int_equal(step_at(steps, 4, MK_STEP_EXPECT)->after, 100 * MK_MILLISECOND);
     assert_int_equal(step_at(steps, 5, MK_STEP_PRESS)->span, 100 * MK_MILLISECOND);
     assert_int_equal(step_at(steps, 5, MK_STEP_PRESS)->target, 2);
@@ -67,9 +67,9 @@ static void every_step_has_what_its_keys_say(void **state G_GNUC_UNUSED)
     assert_true(
         g_regex_match(step_at(steps, 7, MK_STEP_RECEIVE)->pattern, "\xFF\nALARM on\r\n", 0, NULL));
     assert_int_equal(repeat->count, 3);
-    assert_int_equal(step_at(repeat->steps, 0, MK_STEP_INJECT)->span, MK_NEVER);
-    assert_int_equal(step_at(repeat->steps, 1, MK_STEP_CLEAR)->fault, MK_FAULT_NACK);
-    assert_int_equal(step_at(repeat->steps, 1, MK_STEP_CLEAR)->target, 1);
+    assert_int_equal(step_at(repeat->steps, 0, MK_STEP_INJECT)->order.lasting, MK_NEVER);
+    assert_int_equal(step_at(repeat->steps, 1, MK_STEP_CLEAR)->order.fault, MK_FAULT_NACK);
+    assert_int_equal(step_at(repeat->steps, 1, MK_STEP_CLEAR)->order.target.index, 1);
     assert_int_equal(step_at(steps, 9, MK_STEP_POWER)->power, MK_POWER_CYCLE);
     assert_int_equal(step_at(steps, 9, MK_STEP_POWER)->span, MK_SECOND);
     assert_int_equal(step_at(steps, 10, MK_STEP_RESET)->reset, MK_RESET_BROWN_OUT);
@@ -299,7 +299,18 @@ static void mistakes_in_a_step_are_placed_and_explained(void **state G_GNUC_UNUS
         {"{repeat: 1000, steps: [{repeat: 1000, steps: [wait: 1ms]}]}", "1000000 steps"},
         {"{repeat: 1001, steps: [`wait: 1d]}", "limit of 1000 days"},
         {"`connect: tcp/4000", "not available in this version"},
-        {"{inject: `power-cut, into: ppg}", "not available in this version"},
+        {"{inject: power-cut, into: `ppg}", "does not apply to a max30102"},
+        {"{inject: bounce, into: `ppg.spo2}", "does not apply to ppg.spo2"},
+        {"{inject: noise, into: ppg, `amplitud: 1%}", "did you mean \"amplitude\"?"},
+        {"{inject: noise, into: ppg, channel: `3}", "no such channel"},
+        {"{inject: noise, into: ppg, probability: `5}", "out of range"},
+        {"{inject: offset, into: skin.temperature, by: `3mV}", "write it in degC"},
+        {"{inject: delay, into: ppg, by: `3}", "needs its unit"},
+        {"{inject: reset, into: ppg, lasting: `1s}", "happens at an instant"},
+        {"{inject: unplug, into: ppg, every: `1s}", "would never end"},
+        {"{inject: unplug, into: ppg, lasting: 1s, every: `1s}", "would still last"},
+        {"{inject: rtc-step, into: rtc, at: `2}", "counts no operations"},
+        {"{inject: bit-flip, into: ram, address: `0x08000000}", "outside ram"},
         {0},
     };
     g_autofree char *large = g_strnfill((1 << 20) + 1, 'x');

@@ -1,5 +1,6 @@
 #include "vmm/bundle/journal-text.h"
 
+#include "vmm/bundle/fault-text.h"
 #include "vmm/input/hex.h"
 #include "vmm/runner/run.h"
 
@@ -97,7 +98,7 @@ static const char *input_name(const Entry *entry, guint index)
 
 static const char *fault_name(const Entry *entry G_GNUC_UNUSED, guint index)
 {
-    return index < MK_FAULT_COUNT ? mk_fault_types[index].name : NULL;
+    return index < MK_PLAIN_FAULTS ? mk_fault_type(index)->name : NULL;
 }
 
 static const char *supply_name(const Entry *entry G_GNUC_UNUSED, guint index)
@@ -219,6 +220,17 @@ static gboolean read_frame(const Field *field G_GNUC_UNUSED, Entry *entry, const
            entry->bytes->len <= MK_FRAME_LIMIT;
 }
 
+static char *write_order(const Field *field G_GNUC_UNUSED, const Entry *entry)
+{
+    return mk_fault_order_format((const MkFaultOrder *)entry->bytes->data, entry->device);
+}
+
+static gboolean read_order(const Field *field G_GNUC_UNUSED, Entry *entry, const char *text)
+{
+    g_byte_array_set_size(entry->bytes, sizeof(MkFaultOrder));
+    return mk_fault_order_parse(text, entry->device, (MkFaultOrder *)entry->bytes->data);
+}
+
 static char *write_text(const Field *field G_GNUC_UNUSED, const Entry *entry)
 {
     return g_strndup((const char *)entry->bytes->data, entry->bytes->len);
@@ -254,6 +266,7 @@ static const Field value = {write_value, read_value, NULL, 0};
 static const Field address = {write_address, read_address, NULL, 0};
 static const Field hex = {write_hex, read_hex, NULL, 0};
 static const Field frame = {write_hex, read_frame, NULL, 0};
+static const Field order = {write_order, read_order, NULL, 0};
 static const Field word = {write_text, read_text, NULL, 0};
 
 static const struct {
@@ -274,6 +287,8 @@ static const struct {
     [MK_COMMAND_CRYSTAL] = {"crystal", {&crystal, &health}},
     [MK_COMMAND_FRAME] = {"frame", {&shape, &frame}},
     [MK_COMMAND_LINK] = {"link", {&cable}},
+    [MK_COMMAND_FAULT] = {"fault", {&order, &number}},
+    [MK_COMMAND_MEND] = {"mend", {&order}},
     [MK_MARK_SNAPSHOT] = {"snapshot", {&word}},
     [MK_MARK_DIGEST] = {"digest", {&word}},
     [MK_MARK_END] = {"end", {&word}},

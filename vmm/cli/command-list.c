@@ -1,6 +1,7 @@
 #include "device-models/parts/catalogue.h"
 #include "device-models/parts/patient-groups.h"
 #include "vmm/cli/command.h"
+#include "vmm/cli/list-faults.h"
 #include "vmm/input/suggest.h"
 #include "vmm/scenario/pattern.h"
 
@@ -149,10 +150,14 @@ static void describe_part(size_t index)
     if (part->draw != NULL) {
         printf("picture: %u by %u pixels\n", part->width, part->height);
     }
+    for (size_t i = 0; i < part->channel_count; i++) {
+        printf("%s%zu %s%s", i == 0 ? "channels: " : "", i + 1, part->channels[i].name,
+               i + 1 < part->channel_count ? ", " : "\n");
+    }
     printf("faults:");
     for (size_t i = 0; i < MK_FAULT_COUNT; i++) {
-        if (mk_fault_types[i].applies(part)) {
-            printf(" %s", mk_fault_types[i].name);
+        if (mk_fault_type(i)->applies != NULL && mk_fault_type(i)->applies(part)) {
+            printf(" %s", mk_fault_type(i)->name);
         }
     }
     printf("\nleft out: %s\n", part->left_out);
@@ -173,21 +178,8 @@ static void describe_part(size_t index)
 
 static Row fault_row(size_t index)
 {
-    return index < MK_FAULT_COUNT ? (Row){mk_fault_types[index].name, mk_fault_types[index].summary}
+    return index < MK_FAULT_COUNT ? (Row){mk_fault_type(index)->name, mk_fault_type(index)->summary}
                                   : (Row){NULL, NULL};
-}
-
-static void describe_fault(size_t index)
-{
-    const MkFaultType *fault = &mk_fault_types[index];
-
-    printf("\nlayer: %s\nThe firmware meets it when %s.\nparts:", fault->layer, fault->met);
-    for (size_t i = 0; mk_part_type_at(i) != NULL; i++) {
-        if (fault->applies(mk_part_type_at(i))) {
-            printf(" %s", mk_part_type_at(i)->name);
-        }
-    }
-    putchar('\n');
 }
 
 static Row pattern_row(size_t index)
@@ -213,7 +205,7 @@ static const Catalogue catalogues[] = {
     {"chips", "chip", chip_row, describe_chip, FALSE},
     {"boards", "board", no_row, NULL, FALSE},
     {"parts", "part", part_row, describe_part, FALSE},
-    {"faults", "fault", fault_row, describe_fault, FALSE},
+    {"faults", "fault", fault_row, mk_list_describe_fault, FALSE},
     {"patterns", "pattern", pattern_row, describe_pattern, TRUE},
 };
 
@@ -225,7 +217,7 @@ static gboolean list(const Catalogue *catalogue, const char *wanted, GError **er
         Row row = catalogue->row(i);
 
         if (wanted == NULL) {
-            printf("%-16s %s\n", row.name, row.summary);
+            printf("%-18s %s\n", row.name, row.summary);
         } else if (g_ascii_strcasecmp(wanted, row.name) == 0) {
             if (!catalogue->is_file) {
                 printf("%s: %s\n", row.name, row.summary);

@@ -3,6 +3,7 @@
 #include "device-models/parts/patient-groups.h"
 #include "vmm/evidence/text.h"
 #include "vmm/input/json.h"
+#include "vmm/scenario/fault-targets.h"
 
 static void put_text(JsonObject *object, const char *key, const char *text)
 {
@@ -150,16 +151,20 @@ static void put_faults(JsonArray *list, const MkResult *result)
 {
     for (guint i = 0; i < result->faults->len; i++) {
         const MkFaultRecord *fault = &g_array_index(result->faults, MkFaultRecord, i);
-        const GArray *parts = result->scenario->device->parts;
+        g_autofree char *target =
+            mk_fault_target_name(result->scenario->device, fault->step->order.target);
         JsonObject *row = add_row(list);
 
-        put_text(row, "fault", mk_fault_types[fault->step->fault].name);
-        put_text(row, "part", g_array_index(parts, MkDevicePart, fault->step->target).name);
+        put_text(row, "fault", mk_fault_type(fault->step->order.fault)->name);
+        put_text(row, "part", target);
         put_count(row, "line", fault->step->label.place.line);
         put_seconds(row, "first_seconds", fault->first);
         put_count(row, "injections", fault->injections);
         json_object_set_boolean_member(row, "met", fault->injections_met == fault->injections);
         put_count(row, "meetings", fault->meetings);
+        if (fault->starts != fault->injections) {
+            put_count(row, "starts", fault->starts);
+        }
     }
 }
 

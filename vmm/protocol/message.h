@@ -128,6 +128,8 @@ typedef enum {
     MK_COMMAND_CRYSTAL,  /* target: the MkCrystal; number: 1 for failed */
     MK_COMMAND_FRAME,    /* number: MK_FRAME_BAD_CRC and the like; bytes: 1 to MK_FRAME_LIMIT */
     MK_COMMAND_LINK,     /* number: 1 for the Ethernet cable in */
+    MK_COMMAND_FAULT,    /* number: the injection; bytes: the MkFaultOrder */
+    MK_COMMAND_MEND,     /* bytes: the MkFaultOrder */
     MK_COMMAND_KINDS,
 } MkCommandKind;
 

@@ -147,6 +147,16 @@ static void command_clear(const MkCommand *command)
     mk_part_clear(wired(mk_machine.parts, command->target), command->item);
 }
 
+static void command_fault(const MkCommand *command)
+{
+    mk_board_inject(mk_machine.board, (const MkFaultOrder *)(command + 1), command->number);
+}
+
+static void command_mend(const MkCommand *command)
+{
+    mk_board_mend(mk_machine.board, (const MkFaultOrder *)(command + 1));
+}
+
 static void command_send(const MkCommand *command)
 {
     if (!mk_uart_send(wired(mk_machine.uarts, command->target), (const uint8_t *)(command + 1),
@@ -202,6 +212,7 @@ static void (*const commands[MK_COMMAND_KINDS])(const MkCommand *command) = {
     [MK_COMMAND_CLEAR] = command_clear,       [MK_COMMAND_SEND] = command_send,
     [MK_COMMAND_WRITE] = command_write,       [MK_COMMAND_ANALOG] = command_analog,
     [MK_COMMAND_PLAY_PIN] = command_play_pin, [MK_COMMAND_CRYSTAL] = command_crystal,
+    [MK_COMMAND_FAULT] = command_fault,       [MK_COMMAND_MEND] = command_mend,
     [MK_COMMAND_FRAME] = command_frame,       [MK_COMMAND_LINK] = command_link,
 };
 

@@ -1,25 +1,42 @@
-/* The faults of a run: when each ends, and whether the firmware met it. */
+/* The faults of a run: when each starts and ends, and whether the firmware met it. */
 #pragma once
 
 #include "vmm/runner/result.h"
+#include "vmm/trace/signals.h"
 
 typedef struct MkInjections MkInjections;
 
-MkInjections *mk_injections_new(const MkDevice *device);
+MkInjections *mk_injections_new(guint64 seed, const MkDevice *device);
 void mk_injections_free(MkInjections *injections);
 
-/* The command for an `inject` step, which replaces the same fault in the same part; for a `clear`.
- */
-MkCommand mk_injections_begin(MkInjections *injections, const MkStep *step, MkTime now);
-MkCommand mk_injections_end(MkInjections *injections, guint part, MkFault fault);
+/* An `inject` step, which starts when it is due; and a `clear`, which also calls off the starts
+ * that are still to come, and tells whether the fault was on. */
+void mk_injections_add(MkInjections *injections, const MkStep *step, MkTime now);
+gboolean mk_injections_clear(MkInjections *injections, const MkStep *step, MkTime now);
 
-/* MK_NEVER if no fault has a `lasting`. */
-MkTime mk_injections_next_ending(const MkInjections *injections);
+/* A start replaces the same fault in the same target. */
+typedef struct {
+    gboolean starts; /* or else it ends */
+    MkFaultOrder order;
+    guint injection;
+} MkFaultChange;
 
-/* False if no fault is due to end. */
-gboolean mk_injections_take_ending(MkInjections *injections, MkTime now, MkCommand *command);
+/* False if nothing is due. */
+gboolean mk_injections_take(MkInjections *injections, const MkSignals *signals, MkTime now,
+                            MkFaultChange *change);
 
+/* After the last take: when something may next be due if no signal is set, or MK_NEVER. */
+MkTime mk_injections_next(const MkInjections *injections);
+
+/* The conditions that faults wait for. NULL past the last. */
+const MkCondition *mk_injections_awaited(const MkInjections *injections, guint index);
+
+/* The command for a change of a fault of the board. Its bytes, if it has any, are `order`. */
+MkCommand mk_fault_command(const MkFaultChange *change);
+
+/* The firmware has met the fault; an operation has gone by before the one that it starts at. */
 void mk_injections_met(MkInjections *injections, guint injection);
+void mk_injections_passed(MkInjections *injections, guint injection);
 
 /* Lists the faults in the result, with a finding for each step whose fault was not always met. */
 void mk_injections_finish(const MkInjections *injections, MkResult *result);

@@ -108,8 +108,7 @@ static GPtrArray *forks_of(MkOpenings *openings, const void *file, const MkScena
         }
         if (step != NULL) {
             varies |= step->varies;
-            takes_time |=
-                step->kind == MK_STEP_REPEAT || (step->span > 0 && step->kind != MK_STEP_INJECT);
+            takes_time |= step->kind == MK_STEP_REPEAT || step->span > 0;
         }
     }
     return forks;

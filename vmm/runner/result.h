@@ -10,6 +10,8 @@ typedef struct {
     const MkStep *step;
     MkTime first;
     guint64 injections, injections_met, meetings;
+    guint64 starts; /* more than the injections if it recurs */
+    guint64 passed; /* the most operations that went by while it waited for its `at` */
 } MkFaultRecord;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "vmm/runner/session.h"
 
 #include "vmm/runner/diagnosis.h"
+#include "vmm/runner/fault-changes.h"
 #include "vmm/runner/variables.h"
 #include "vmm/scenario/units.h"
 
@@ -58,6 +59,15 @@ static void take_variable(MkSession *session, const MkEvent *event)
     mk_signals_set(session->trace->signals, meter->signal, event->time, &course);
 }
 
+void mk_session_note_power(MkSession *session, gboolean on, MkTime time)
+{
+    session->powered = on;
+    if (!on) {
+        mk_monitor_look(session->monitor);
+        mk_trace_restart(session->trace, time);
+    }
+}
+
 static void take_event(void *context, const MkEvent *event)
 {
     MkSession *session = context;
@@ -68,6 +78,10 @@ static void take_event(void *context, const MkEvent *event)
     mk_trace_take(session->trace, event);
     if (event->kind == MK_EVENT_FAULT_MET) {
         mk_injections_met(session->injections, event->channel);
+    } else if (event->kind == MK_EVENT_FAULT_PASSED) {
+        mk_injections_passed(session->injections, event->channel);
+    } else if (event->kind == MK_EVENT_SUPPLY) {
+        mk_session_note_power(session, event->value != 0, event->time);
     } else if (event->kind == MK_EVENT_VARIABLE) {
         take_variable(session, event);
     } else if (event->kind == MK_EVENT_UART_IN) {
@@ -98,7 +112,7 @@ void mk_session_open(MkSession *session, MkResult *result, const MkRunOptions *o
         .device = scenario->device,
         .recordings = mk_run_list_recordings(scenario),
         .trace = mk_trace_new(scenario->device),
-        .injections = mk_injections_new(scenario->device),
+        .injections = mk_injections_new(result->seed, scenario->device),
         .outbox = mk_outbox_new(scenario->device),
         .incidents = g_array_new(FALSE, FALSE, sizeof(MkIncident)),
         .began = g_get_monotonic_time(),
@@ -211,15 +225,13 @@ static gboolean run(MkSession *session, const MkRunOrder *order)
     return !session->over;
 }
 
-/* The commands that no step gives: the end of a fault that lasts, and more of a long send. */
+/* The commands that no step gives: the starts and ends of faults, and more of a long send. */
 static void give_due_commands(MkSession *session)
 {
     MkCommand command;
     uint8_t bytes[MK_UART_QUEUE_SIZE];
 
-    while (mk_injections_take_ending(session->injections, mk_session_now(session), &command)) {
-        mk_session_command(session, command, NULL);
-    }
+    mk_session_change_faults(session);
     while (mk_outbox_take(session->outbox, &command, bytes)) {
         mk_session_command(session, command, bytes);
     }
@@ -228,8 +240,9 @@ static void give_due_commands(MkSession *session)
 gboolean mk_session_settle(MkSession *session)
 {
     give_due_commands(session);
-    if (!session->over && session->unsettled) {
+    while (!session->over && session->unsettled) {
         run(session, &(MkRunOrder){.until = mk_session_now(session)});
+        mk_session_change_faults(session);
     }
     return !session->over;
 }
@@ -281,12 +294,12 @@ gboolean mk_session_advance(MkSession *session, MkTime until, const MkWatch *wat
     }
 
     MkTime pause = next_pause(session);
-    MkTime ending = mk_injections_next_ending(session->injections);
     until = MIN(until, options->limits.cut != 0 ? options->limits.cut : MK_NEVER);
-    order.until = MIN(MIN(until, session->next_digest), MIN(pause, ending));
+    order.until = MIN(MIN(until, session->next_digest), pause);
     if (watch != NULL) {
         order.watch = *watch;
     }
+    mk_session_await_faults(session, &order);
     mk_outbox_watch(session->outbox, &order.watch);
     if (!run(session, &order) || !mark_digest(session)) {
         return FALSE;

@@ -39,6 +39,9 @@ MkTime mk_session_now(const MkSession *session);
 /* Gives a command now, and writes it into the journal. */
 void mk_session_command(MkSession *session, MkCommand command, const void *bytes);
 
+/* A step or a fault has switched the device on or off. */
+void mk_session_note_power(MkSession *session, gboolean on, MkTime time);
+
 /* Takes in what the commands so far have caused at once. False if the run is over. */
 gboolean mk_session_settle(MkSession *session);
 

@@ -2,10 +2,9 @@
 #include "vmm/checks/evaluate.h"
 #include "vmm/runner/steps.h"
 
-static MkWatch watch_for(const MkSession *session, const MkCondition *condition)
+void mk_session_watch(const MkSession *session, const MkCondition *condition, MkWatch *watch)
 {
     const GArray *variables = session->variable_signals;
-    MkWatch watch = {0};
 
     for (guint i = 0; i < condition->signals->len; i++) {
         guint signal = g_array_index(condition->signals, guint, i);
@@ -15,12 +14,11 @@ static MkWatch watch_for(const MkSession *session, const MkCondition *condition)
             variable++;
         }
         if (variable < variables->len) {
-            mk_flag_add(&watch.variables, variable);
+            mk_flag_add(&watch->variables, variable);
         } else {
-            mk_trace_watch(session->trace, signal, &watch);
+            mk_trace_watch(session->trace, signal, watch);
         }
     }
-    return watch;
 }
 
 /* Runs until the condition is true, or with `wanted` false until it is not, or until the deadline.
@@ -29,8 +27,9 @@ static gboolean await(MkSession *session, const MkCondition *condition, gboolean
                       MkTime deadline, MkOutcome *outcome)
 {
     MkFollower follower = {.condition = condition};
-    MkWatch watch = watch_for(session, condition);
+    MkWatch watch = {0};
 
+    mk_session_watch(session, condition, &watch);
     outcome->verdict = MK_INCONCLUSIVE;
     for (gboolean running = mk_session_settle(session); running;
          running = mk_session_advance(session, MIN(deadline, follower.until), &watch)) {

@@ -1,6 +1,7 @@
 #include "vmm/runner/steps.h"
 
 #include "vmm/checks/evaluate.h"
+#include "vmm/runner/fault-changes.h"
 #include "vmm/runner/setting.h"
 #include "vmm/runner/step-pattern.h"
 
@@ -31,14 +32,12 @@ static void step_wait(MkSession *session, const MkStep *step, MkOutcome *outcome
 
 static void step_inject(MkSession *session, const MkStep *step, MkOutcome *outcome G_GNUC_UNUSED)
 {
-    mk_session_command(
-        session, mk_injections_begin(session->injections, step, mk_session_now(session)), NULL);
+    mk_injections_add(session->injections, step, mk_session_now(session));
 }
 
 static void step_clear(MkSession *session, const MkStep *step, MkOutcome *outcome G_GNUC_UNUSED)
 {
-    mk_session_command(session, mk_injections_end(session->injections, step->target, step->fault),
-                       NULL);
+    mk_session_clear_fault(session, step);
 }
 
 static void step_press(MkSession *session, const MkStep *step, MkOutcome *outcome G_GNUC_UNUSED)
@@ -56,11 +55,7 @@ static void step_send(MkSession *session, const MkStep *step, MkOutcome *outcome
 static void switch_power(MkSession *session, gboolean on)
 {
     mk_session_command(session, (MkCommand){.kind = MK_COMMAND_POWER, .number = on}, NULL);
-    session->powered = on;
-    if (!on) {
-        mk_monitor_look(session->monitor);
-        mk_trace_restart(session->trace, mk_session_now(session));
-    }
+    mk_session_note_power(session, on, mk_session_now(session));
 }
 
 static void step_power(MkSession *session, const MkStep *step, MkOutcome *outcome G_GNUC_UNUSED)

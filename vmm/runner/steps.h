@@ -14,3 +14,6 @@ void mk_steps_run(MkSession *session);
 void mk_step_expect(MkSession *session, const MkStep *step, MkOutcome *outcome);
 void mk_step_keep(MkSession *session, const MkStep *step, MkOutcome *outcome);
 void mk_step_receive(MkSession *session, const MkStep *step, MkOutcome *outcome);
+
+/* Adds the events that can change the condition. */
+void mk_session_watch(const MkSession *session, const MkCondition *condition, MkWatch *watch);

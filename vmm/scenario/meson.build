@@ -4,6 +4,8 @@ controller_sources += files(
   'device.c',
   'entries.c',
   'expression.c',
+  'fault-steps.c',
+  'fault-targets.c',
   'keys.c',
   'loader.c',
   'operand.c',

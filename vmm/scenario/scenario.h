@@ -68,18 +68,19 @@ typedef struct {
     MkLabel label;
     guint64 varies; /* bit i: it, or a step nested in it, uses the i-th name of `vary` */
     /* `wait`; `within` of expect and receive (0 if not given); `for` of keep, press (100 ms if not
-     * given) and a power cycle (0 if not given); `lasting` of inject (MK_NEVER if not given). */
+     * given) and a power cycle (0 if not given). */
     MkTime span;
-    MkTime after;           /* expect; 0 if not given, and never more than `within` */
-    MkCondition *condition; /* expect, keep */
+    MkTime after;           /* expect, where it is never more than `within`, and inject; or 0 */
+    MkTime every;           /* inject; 0 if not given */
+    MkCondition *condition; /* expect, keep; `when` of inject, or NULL */
     GArray *settings;       /* set: MkSetting, in the file's order */
-    MkFault fault;          /* inject, clear */
-    guint target;     /* the part of inject and clear, pin of press, UART of send and receive */
-    guint signal;     /* press: a pin, or an input that is true or false */
-    GBytes *bytes;    /* send; not empty */
-    char *file;       /* send: the path of {file: ...}, otherwise NULL */
-    GRegex *pattern;  /* receive; compiled with G_REGEX_RAW and G_REGEX_MULTILINE */
-    MkPattern *train; /* pattern, whose `target` is a pin and whose `span` is its `for` */
+    MkFaultOrder order;     /* inject, clear */
+    guint target;           /* the pin of press, UART of send and receive */
+    guint signal;           /* press: a pin, or an input that is true or false */
+    GBytes *bytes;          /* send; not empty */
+    char *file;             /* send: the path of {file: ...}, otherwise NULL */
+    GRegex *pattern;        /* receive; compiled with G_REGEX_RAW and G_REGEX_MULTILINE */
+    MkPattern *train;       /* pattern, whose `target` is a pin and whose `span` is its `for` */
     MkPowerChange power;
     MkResetCause reset;
     guint count;      /* repeat */

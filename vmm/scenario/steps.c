@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "vmm/scenario/fault-steps.h"
 #include "vmm/scenario/pattern-keys.h"
 #include "vmm/scenario/scenario.h"
 #include "vmm/scenario/settings.h"
@@ -70,60 +71,6 @@ static gboolean finish_expect(MkReader *reader G_GNUC_UNUSED, const MkYaml *node
            mk_fail_at(error, &mk_yaml_find(node, "after")->place,
                       "\"after\" is beyond \"within\", so this could never pass; both count from "
                       "the step's start, so give a \"within\" that is longer");
-}
-
-static gboolean read_fault(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, void *target,
-                           GError **error)
-{
-    static const char *const unavailable[] = {"power-cut", NULL};
-    const char *names[MK_FAULT_COUNT + 1] = {NULL};
-    guint index = 0;
-
-    for (guint i = 0; i < MK_FAULT_COUNT; i++) {
-        names[i] = mk_fault_types[i].name;
-    }
-    if (!mk_scalar_check_available(node, unavailable, error) ||
-        !mk_scalar_choice(node, "fault", names, &index, error)) {
-        return FALSE;
-    }
-    *(MkFault *)target = index;
-    return TRUE;
-}
-
-static gboolean read_faulty_part(MkReader *reader, const MkYaml *node, void *target, GError **error)
-{
-    MkStep *step = target;
-    const MkFaultType *fault = &mk_fault_types[step->fault];
-
-    if (!mk_scalar_named(node, reader->device->parts, "part", &step->target, error)) {
-        return FALSE;
-    }
-    const MkDevicePart *part = &g_array_index(reader->device->parts, MkDevicePart, step->target);
-
-    if (!fault->applies(part->type)) {
-        return mk_fail_at(error, &node->place,
-                          "\"%s\" does not apply to a %s; \"manikin list parts %s\" tells which do",
-                          fault->name, part->type->name, part->type->name);
-    }
-    g_autofree char *injection = g_strdup_printf("%s into %s", fault->name, part->name);
-
-    if (step->kind == MK_STEP_INJECT) {
-        g_hash_table_insert(reader->claims, g_steal_pointer(&injection), (gpointer)node);
-        return TRUE;
-    }
-    return g_hash_table_contains(reader->claims, injection) ||
-           mk_fail_at(error, &node->place,
-                      "no earlier step injects %s; check the fault and the part, or remove this",
-                      injection);
-}
-
-static gboolean finish_inject(MkReader *reader G_GNUC_UNUSED, const MkYaml *node G_GNUC_UNUSED,
-                              void *target, GError **error G_GNUC_UNUSED)
-{
-    MkStep *step = target;
-
-    step->span = step->span > 0 ? step->span : MK_NEVER;
-    return TRUE;
 }
 
 static gboolean read_pressed(MkReader *reader, const MkYaml *node, void *target, GError **error)
@@ -305,17 +252,21 @@ static const MkKey keep_keys[] = {
 };
 
 static const MkKey inject_keys[] = {
-    {"inject", MK_KEY_REQUIRED, read_fault, IN_STEP(fault), "unplug"},
-    {"into", MK_KEY_REQUIRED, read_faulty_part, 0, "ppg"},
-    {"lasting", MK_KEY_OPTIONAL, mk_read_span, IN_STEP(span), "5s"},
-    MK_UNAVAILABLE("at"),
-    MK_UNAVAILABLE("leaves"),
+    {"inject", MK_KEY_REQUIRED, NULL, 0, "unplug"},
+    {"into", MK_KEY_REQUIRED, NULL, 0, "ppg"},
+    {"lasting", MK_KEY_OPTIONAL, mk_read_span, IN_STEP(order.lasting), "5s"},
+    {"after", MK_KEY_OPTIONAL, mk_read_duration, IN_STEP(after), "1s"},
+    {"when", MK_KEY_OPTIONAL, read_condition, IN_STEP(condition), "alarm_led"},
+    {"every", MK_KEY_OPTIONAL, mk_read_span, IN_STEP(every), "10s"},
+    {"at", MK_KEY_OPTIONAL, mk_read_operations, IN_STEP(order.at), "3"},
+    {"times", MK_KEY_OPTIONAL, mk_read_operations, IN_STEP(order.times), "1"},
+    {"probability", MK_KEY_OPTIONAL, mk_read_probability, IN_STEP(order.probability), "10%"},
     LABEL_KEYS(MkStep),
 };
 
 static const MkKey clear_keys[] = {
-    {"clear", MK_KEY_REQUIRED, read_fault, IN_STEP(fault), "unplug"},
-    {"from", MK_KEY_REQUIRED, read_faulty_part, 0, "ppg"},
+    {"clear", MK_KEY_REQUIRED, NULL, 0, "unplug"},
+    {"from", MK_KEY_REQUIRED, NULL, 0, "ppg"},
     LABEL_KEYS(MkStep),
 };
 
@@ -377,8 +328,8 @@ static const MkForm step_forms[] = {
     [MK_STEP_WAIT] = {wait_keys, NULL},
     [MK_STEP_EXPECT] = {expect_keys, finish_expect},
     [MK_STEP_KEEP] = {keep_keys, NULL},
-    [MK_STEP_INJECT] = {inject_keys, finish_inject},
-    [MK_STEP_CLEAR] = {clear_keys, NULL},
+    [MK_STEP_INJECT] = {inject_keys, NULL},
+    [MK_STEP_CLEAR] = {clear_keys, mk_finish_clear},
     [MK_STEP_PRESS] = {press_keys, NULL},
     [MK_STEP_SEND] = {send_keys, finish_send},
     [MK_STEP_RECEIVE] = {receive_keys, finish_receive},
@@ -411,7 +362,7 @@ static void free_step(gpointer data)
 static gboolean add_to_totals(MkReader *reader, const MkStep *step, GError **error)
 {
     reader->step_count += reader->passes;
-    reader->nanoseconds += step->kind != MK_STEP_INJECT ? (double)step->span * reader->passes : 0;
+    reader->nanoseconds += (double)step->span * reader->passes;
     if (reader->step_count > STEP_LIMIT) {
         return fail_step_count(&step->label.place, error);
     }
@@ -434,7 +385,8 @@ static gboolean read_step(MkReader *reader, const MkYaml *node, void *steps, GEr
     }
     step->kind = kind;
     step->varies = mk_sweep_names_in(reader->variations, node);
-    return mk_read_form(reader, node, &step_forms[kind], step, error) &&
+    return (kind == MK_STEP_INJECT ? mk_read_inject(reader, node, inject_keys, step, error)
+                                   : mk_read_form(reader, node, &step_forms[kind], step, error)) &&
            add_to_totals(reader, step, error);
 }
 

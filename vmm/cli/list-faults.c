@@ -1,0 +1,78 @@
+#include "vmm/cli/list-faults.h"
+
+#include "device-models/parts/catalogue.h"
+#include "vmm/checks/wording.h"
+#include "vmm/scenario/fault-targets.h"
+
+#include <stdio.h>
+
+static void describe_parameter(const MkFaultParameter *parameter)
+{
+    g_autofree char *initial = parameter->unset != NULL
+                                   ? g_strdup(parameter->unset)
+                                   : mk_fault_value_text(parameter, parameter->initial);
+
+    printf("  %-10s %s: ", parameter->name, parameter->summary);
+    if (parameter->kind == MK_PARAMETER_CHOICE) {
+        g_autofree char *words = g_strjoinv(", ", (char **)parameter->choices);
+
+        printf("%s; ", words);
+    } else if (parameter->kind <= MK_PARAMETER_SIZE) {
+        g_autofree char *lowest = mk_fault_value_text(parameter, parameter->minimum);
+        g_autofree char *highest = mk_fault_value_text(parameter, parameter->maximum);
+
+        printf("%s to %s%s; ", lowest, highest,
+               parameter->kind == MK_PARAMETER_SIZE ? " of the full range, or in the target's unit"
+                                                    : "");
+    }
+    printf("default %s\n", initial);
+}
+
+static void describe_row(const MkFaultType *fault)
+{
+    static const char *const manners[] = {
+        [MK_FAULT_STRIKES] = "It strikes each operation, with its probability.",
+        [MK_FAULT_HOLDS] = "It holds from its start to its end.",
+        [MK_FAULT_HAPPENS] = "It happens at an instant.",
+    };
+    const char *comma = "";
+
+    printf("\nlayer: %s\nThe firmware meets it when %s.\n%s\ninto:", fault->layer, fault->met,
+           manners[fault->manner]);
+    for (MkTargetKind kind = 0; kind < MK_TARGET_KINDS; kind++) {
+        if (fault->targets >> kind & 1) {
+            printf("%s %s", comma, mk_target_kind_noun(kind));
+            comma = ",";
+        }
+    }
+    printf("%s", fault->applies != NULL ? "\nparts:" : "");
+    for (size_t i = 0; fault->applies != NULL && mk_part_type_at(i) != NULL; i++) {
+        if (fault->applies(mk_part_type_at(i))) {
+            printf(" %s", mk_part_type_at(i)->name);
+        }
+    }
+    putchar('\n');
+    if (fault->operations != NULL) {
+        printf("\"at\" counts: %s\n", fault->operations);
+    }
+    if (fault->usual_length != 0) {
+        printf("lasting: default %s\n", mk_span_text(fault->usual_length).text);
+    }
+    for (size_t i = 0; i < mk_fault_parameter_count(fault); i++) {
+        printf("%s", i == 0 ? "\nparameters:\n" : "");
+        describe_parameter(&fault->parameters[i]);
+    }
+}
+
+void mk_list_describe_fault(size_t index)
+{
+    describe_row(mk_fault_type(index));
+    for (MkFault other = index + 1; other < MK_FAULT_COUNT; other++) {
+        const MkFaultType *fault = mk_fault_type(other);
+
+        if (g_str_equal(fault->name, mk_fault_type(index)->name)) {
+            printf("\n%s: %s\n", fault->name, fault->summary);
+            describe_row(fault);
+        }
+    }
+}

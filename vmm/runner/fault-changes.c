@@ -1,0 +1,35 @@
+#include "vmm/runner/fault-changes.h"
+
+#include "vmm/runner/steps.h"
+
+void mk_session_change_faults(MkSession *session)
+{
+    MkFaultChange change;
+
+    while (mk_injections_take(session->injections, session->trace->signals, mk_session_now(session),
+                              &change)) {
+        if (change.order.fault < MK_BOARD_FAULTS) {
+            mk_session_command(session, mk_fault_command(&change), &change.order);
+        }
+    }
+}
+
+void mk_session_clear_fault(MkSession *session, const MkStep *step)
+{
+    if (!mk_injections_clear(session->injections, step, mk_session_now(session)) &&
+        step->order.fault < MK_BOARD_FAULTS) {
+        mk_session_command(session, mk_fault_command(&(MkFaultChange){.order = step->order}),
+                           &step->order);
+    }
+}
+
+void mk_session_await_faults(const MkSession *session, MkRunOrder *order)
+{
+    MkTime next = mk_injections_next(session->injections);
+    const MkCondition *condition = NULL;
+
+    order->until = MIN(order->until, next);
+    for (guint i = 0; (condition = mk_injections_awaited(session->injections, i)) != NULL; i++) {
+        mk_session_watch(session, condition, &order->watch);
+    }
+}
