@@ -35,7 +35,7 @@ int main(int count, char **arguments)
         return EXIT_FAILURE;
     }
 
-    MkRunOptions options = {.emulator = arguments[1], .limits = {MK_NEVER, G_MAXUINT64, 0}};
+    MkRunOptions options = {.emulator.program = arguments[1], .limits = {MK_NEVER, G_MAXUINT64, 0}};
     g_autoptr(MkBundle) bundle = mk_bundle_open(arguments[2], &error);
     require(bundle != NULL && mk_bundle_load(bundle, NULL, &error), &error);
 

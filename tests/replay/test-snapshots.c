@@ -51,7 +51,7 @@ static void restore_at_random(MkReplay **replay)
 
 static void assert_restores(Desk *desk, const char *path)
 {
-    MkRunOptions options = {.emulator = desk_path(desk, "build/manikin-qemu"),
+    MkRunOptions options = {.emulator.program = desk_path(desk, "build/manikin-qemu"),
                             .limits = {MK_NEVER, G_MAXUINT64, 0}};
     g_autoptr(MkBundle) bundle = mk_bundle_open(desk_path(desk, path), NULL);
 

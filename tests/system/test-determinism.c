@@ -54,7 +54,7 @@ static Loaded load(Desk *desk, const Subject *subject)
     if (loaded.file == NULL) {
         fail_msg("%s", error->message);
     }
-    loaded.options.emulator = desk_path(desk, "build/manikin-qemu");
+    loaded.options.emulator.program = desk_path(desk, "build/manikin-qemu");
     loaded.options.limits = (MkLimits){MK_NEVER, G_MAXUINT64, 0};
     return loaded;
 }

@@ -82,7 +82,7 @@ MkReplay *mk_replay_new(const MkBundle *bundle, const MkRunOptions *options, gbo
     if (replay->journal == NULL) {
         return NULL;
     }
-    replay->shelf = seeks ? open_shelf(bundle, options->emulator) : NULL;
+    replay->shelf = seeks ? open_shelf(bundle, options->emulator.program) : NULL;
 
     MkPlayback playback = {{.program = options->emulator,
                             .device = replay->scenario->device,

@@ -94,18 +94,18 @@ gboolean mk_parse_span(const char *flag, const char *text, MkTime *span, GError 
     return TRUE;
 }
 
-/* The two programs come from one build, and lie side by side. */
-static char *find_emulator(void)
+const char *mk_beside_program(const char *name)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(self != NULL ? self : "");
+    g_autofree char *path = g_build_filename(folder, name, NULL);
 
-    return g_build_filename(folder, "manikin-qemu", NULL);
+    return g_intern_string(path);
 }
 
 void mk_emulator_settings_clear(MkEmulatorSettings *settings)
 {
-    g_free(settings->emulator);
+    g_clear_pointer(&settings->emulator.hypervisor, mk_hypervisor_free);
 }
 
 static guint count_uses(char **arguments, const char *flag)
@@ -118,18 +118,27 @@ static guint count_uses(char **arguments, const char *flag)
     return count;
 }
 
+static gboolean connect_to(const char *uri, MkLauncher *launcher, GError **error)
+{
+    launcher->hypervisor = uri != NULL ? mk_hypervisor_open(uri, error) : NULL;
+    return uri == NULL || launcher->hypervisor != NULL;
+}
+
 gboolean mk_parse_arguments(const MkCommandType *command, const GOptionEntry *entries,
                             MkEmulatorSettings *settings, GStrv *arguments, GError **error)
 {
     g_autofree char *seed = NULL;
     g_autofree char *wall_limit = NULL;
     g_autofree char *trace_limit = NULL;
+    g_autofree char *uri = NULL;
     const GOptionEntry emulator_entries[] = {
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seed all randomness with this number", "N"},
         {"wall-limit", 0, 0, G_OPTION_ARG_FILENAME, &wall_limit,
          "Stop a run after so much wall-clock time (10min)", "TIME"},
         {"trace-limit", 0, 0, G_OPTION_ARG_FILENAME, &trace_limit,
          "Stop a run after so many UART bytes and pin changes (50000000)", "N"},
+        {"connect", 0, 0, G_OPTION_ARG_FILENAME, &uri,
+         "Launch the emulator through libvirt, as with qemu:///session", "URI"},
         G_OPTION_ENTRY_NULL,
     };
     g_autofree char *program = g_strconcat("manikin ", command->name, NULL);
@@ -156,12 +165,13 @@ gboolean mk_parse_arguments(const MkCommandType *command, const GOptionEntry *en
     if (settings == NULL) {
         return TRUE;
     }
-    settings->emulator = find_emulator();
+    settings->emulator.program = mk_beside_program("manikin-qemu");
     settings->limits = (MkLimits){DEFAULT_WALL_LIMIT, DEFAULT_TRACE_LIMIT, 0};
     settings->has_seed = seed != NULL;
     settings->seed = 1;
     return mk_parse_count("--seed", seed, 0, G_MAXINT64, &settings->seed, error) &&
            mk_parse_span("--wall-limit", wall_limit, &settings->limits.wall, error) &&
            mk_parse_count("--trace-limit", trace_limit, 1, GREATEST_TRACE_LIMIT,
-                          &settings->limits.events, error);
+                          &settings->limits.events, error) &&
+           connect_to(uri, &settings->emulator, error);
 }

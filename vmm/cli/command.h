@@ -29,6 +29,7 @@ MkExit mk_command_list(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_replay(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_inspect(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_diff(const MkCommandType *command, GStrv *arguments);
+MkExit mk_command_doctor(const MkCommandType *command, GStrv *arguments);
 
 #define MK_WITH_FLAG(paths)                                                                        \
     {                                                                                              \
@@ -45,6 +46,9 @@ char *mk_shell_word(const char *path);
 /* Listens on the port that --gdb gives, and says so on stderr. */
 MkConnection *mk_listen_for_gdb(const char *port, GError **error);
 
+/* The path of a file in this program's own folder. It is never freed. */
+const char *mk_beside_program(const char *name);
+
 MkExit mk_exit_for(MkVerdict verdict);
 
 /* Prints the error on stderr, and returns its exit code. */
@@ -52,7 +56,7 @@ MkExit mk_complain(const GError *error);
 
 /* From the flags of every command that starts an emulator. */
 typedef struct {
-    char *emulator;
+    MkLauncher emulator;
     MkLimits limits;
     gboolean takes_seed; /* set by the command */
     gboolean has_seed;

@@ -22,6 +22,8 @@ static const MkCommandType commands[] = {
      "manikin inspect manikin-out/unplug/replay.zip", mk_command_inspect},
     {"diff", "BUNDLE BUNDLE", "Show where two runs first part, and how their measurements differ.",
      "manikin diff before/unplug/replay.zip after/unplug/replay.zip", mk_command_diff},
+    {"doctor", "[--connect URI]", "Check the installation, and drill the containment.",
+     "manikin doctor --connect qemu:///session", mk_command_doctor},
 };
 
 static void print_help(FILE *stream)

@@ -17,6 +17,9 @@ static const int harmless_calls[] = {
     SCMP_SYS(futex), SCMP_SYS(sched_yield), SCMP_SYS(clock_gettime), SCMP_SYS(clock_nanosleep),
     SCMP_SYS(rt_sigreturn), SCMP_SYS(restart_syscall), SCMP_SYS(exit_group)};
 
+/* Its sockets are all connected streams, on which these reach no other address. */
+static const int monitor_calls[] = {SCMP_SYS(recvmsg), SCMP_SYS(sendmsg)};
+
 static const struct {
     int resource;
     rlim_t limit;
@@ -67,7 +70,7 @@ static int add_rules(scmp_filter_ctx filter)
     return result;
 }
 
-int mk_seal(void)
+static int seal(const int *further_calls, size_t count)
 {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_KILL_PROCESS);
 
@@ -76,6 +79,9 @@ int mk_seal(void)
     }
 
     int result = add_rules(filter);
+    for (size_t i = 0; result == 0 && i < count; i++) {
+        result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, further_calls[i], 0);
+    }
     if (result == 0) {
         result = limit_resources();
     }
@@ -84,4 +90,14 @@ int mk_seal(void)
     }
     seccomp_release(filter);
     return result;
+}
+
+int mk_seal(void)
+{
+    return seal(NULL, 0);
+}
+
+int mk_seal_with_monitor(void)
+{
+    return seal(monitor_calls, G_N_ELEMENTS(monitor_calls));
 }

@@ -4,3 +4,6 @@
 /* From now on, every thread that opens a file, makes a socket, starts a program, sends a signal or
  * maps new code kills the process. Returns 0, or a negative error number if it is not sealed. */
 int mk_seal(void);
+
+/* The same, but it can go on answering on a socket of QEMU's monitor that is already connected. */
+int mk_seal_with_monitor(void);

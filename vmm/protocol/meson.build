@@ -1,2 +1,2 @@
-protocol_sources = files('channel.c')
+protocol_sources = files('channel.c', 'handover.c')
 controller_sources += protocol_sources

@@ -52,6 +52,9 @@ typedef enum {
     MK_MESSAGE_SET_REGISTERS, /* MkRegisters */
     MK_MESSAGE_SET_MEMORY,    /* an address, then the bytes */
 
+    /* To any sealed process: see confinement/drill.h. */
+    MK_MESSAGE_DRILL, /* MkDrill; the process ends */
+
     /* From the emulator. */
     MK_MESSAGE_EVENT,    /* MkEvent */
     MK_MESSAGE_INCIDENT, /* MkIncident */

@@ -26,6 +26,10 @@ typedef struct {
 
 extern MkMachine mk_machine;
 
+/* managed.c: under libvirt. The call returns the socket to the controller. */
+bool mk_managed(void);
+int mk_managed_call(void);
+
 /* link.c: the controller. If it has gone, the process ends. */
 void mk_link_open(void);
 void mk_link_kick(void);

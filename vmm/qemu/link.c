@@ -34,10 +34,12 @@ static bool wait_for_controller(void *context G_GNUC_UNUSED, int descriptor, sho
 
 void mk_link_open(void)
 {
-    if (fcntl(MK_EMULATOR_DESCRIPTOR, F_GETFD) < 0 || event_notifier_init(&kick, 0) != 0) {
+    int descriptor = mk_managed() ? mk_managed_call() : MK_EMULATOR_DESCRIPTOR;
+
+    if (fcntl(descriptor, F_GETFD) < 0 || event_notifier_init(&kick, 0) != 0) {
         mk_link_fail("this program is started by manikin, not by hand");
     }
-    channel = mk_channel_new(MK_EMULATOR_DESCRIPTOR, LARGEST_MESSAGE, wait_for_controller, NULL);
+    channel = mk_channel_new(descriptor, LARGEST_MESSAGE, wait_for_controller, NULL);
 }
 
 void mk_link_kick(void)

@@ -3,6 +3,7 @@
 #include "vmm/qemu/adapter.h"
 
 #include "device-models/sim/note.h"
+#include "vmm/confinement/drill.h"
 #include "vmm/qemu/coverage.h"
 
 static void serve_command(const MkMessage *message)
@@ -119,6 +120,11 @@ static void serve_digest(const MkMessage *message)
     mk_link_send(message->type, digest.link, sizeof digest.link);
 }
 
+static void serve_drill(const MkMessage *message)
+{
+    mk_drill(message->data, message->size);
+}
+
 static const struct {
     void (*serve)(const MkMessage *message);
     size_t least_size;
@@ -144,6 +150,7 @@ static const struct {
     [MK_MESSAGE_SET_MEMORY] = {serve_set_memory, sizeof(uint32_t)},
     [MK_MESSAGE_NOTES] = {serve_notes, 0},
     [MK_MESSAGE_DIGEST] = {serve_digest, 0},
+    [MK_MESSAGE_DRILL] = {serve_drill, 0},
     [MK_MESSAGE_COVER] = {mk_serve_cover, sizeof(uint32_t)},
     [MK_MESSAGE_COVERAGE] = {mk_serve_coverage, 0},
     [MK_MESSAGE_COMPARISONS] = {mk_serve_comparisons, 0},

@@ -45,7 +45,7 @@ static void *serve(void *context)
     /* QEMU lets the CPU run once its own start-up is over. Nothing of the user's has been read yet.
      */
     attend(cpu);
-    int result = mk_seal();
+    int result = mk_managed() ? mk_seal_with_monitor() : mk_seal();
     if (result != 0) {
         mk_link_fail("cannot seal itself with seccomp: %s", strerror(-result));
     }

@@ -28,7 +28,7 @@ MkEmulator *mk_emulator_start(const MkLaunch *launch, GError **error)
 {
     gboolean built = launch->kept != NULL && *launch->kept != NULL;
     MkLine *line =
-        built ? *launch->kept : mk_line_open(launch->program, launch->cancellable, error);
+        built ? *launch->kept : mk_line_open(&launch->program, launch->cancellable, error);
 
     if (line == NULL) {
         return NULL;

@@ -10,7 +10,7 @@
 typedef struct MkEmulator MkEmulator;
 
 typedef struct {
-    const char *program;
+    MkLauncher program;
     const MkDevice *device;
     guint64 seed;
     const GPtrArray *recordings; /* MkRecording, numbered in this order; may be NULL */

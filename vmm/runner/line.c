@@ -1,7 +1,5 @@
 #include "vmm/runner/line.h"
 
-#include "vmm/runner/process.h"
-
 #include <poll.h>
 
 /* It speaks several times a second, so this much silence means that it is stuck. */
@@ -58,12 +56,12 @@ gboolean mk_line_refuse(MkLine *line, GError **error)
     return give_up(line, "the emulator's answer makes no sense", error);
 }
 
-MkLine *mk_line_open(const char *program, GCancellable *cancellable, GError **error)
+MkLine *mk_line_open(const MkLauncher *launcher, GCancellable *cancellable, GError **error)
 {
     MkProcess process;
     int socket = -1;
 
-    if (!mk_process_start(&process, program, &socket, error)) {
+    if (!mk_process_start_emulator(&process, launcher, &socket, error)) {
         return NULL;
     }
 
@@ -73,6 +71,23 @@ MkLine *mk_line_open(const char *program, GCancellable *cancellable, GError **er
     line->cancellation = g_cancellable_get_fd(cancellable);
     line->channel = mk_channel_new(socket, LARGEST_ANSWER, wait_for_emulator, line);
     return line;
+}
+
+gboolean mk_line_await_start(MkLine *line, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+
+    if (line->process.domain == NULL) {
+        return TRUE;
+    }
+    mk_channel_flush(line->channel);
+    if (mk_domain_await(line->process.domain, &cause)) {
+        return TRUE;
+    }
+
+    g_autofree char *ending = mk_process_end(&line->process);
+    g_autofree char *both = g_strdup_printf("%s (%s)", cause->message, ending);
+    return give_up(line, both, error);
 }
 
 static void stop_following(MkLine *line)

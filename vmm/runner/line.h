@@ -2,20 +2,23 @@
  * G_IO_ERROR_CANCELLED, and ends the process. */
 #pragma once
 
-#include "vmm/input/error.h"
 #include "vmm/protocol/channel.h"
+#include "vmm/runner/process.h"
 
 #include <gio/gio.h>
 
 typedef struct MkLine MkLine;
 
 /* `cancellable` is borrowed, and may be NULL. */
-MkLine *mk_line_open(const char *program, GCancellable *cancellable, GError **error);
+MkLine *mk_line_open(const MkLauncher *launcher, GCancellable *cancellable, GError **error);
 void mk_line_free(MkLine *line);
 
 gboolean mk_line_send(MkLine *line, MkMessageType type, const void *head, size_t head_size,
                       const void *tail, size_t tail_size, GError **error);
 gboolean mk_line_receive(MkLine *line, MkMessage *message, GError **error);
+
+/* Call this after the first message, and before the firmware is sent. */
+gboolean mk_line_await_start(MkLine *line, GError **error);
 
 /* For an answer that makes no sense. Returns FALSE. */
 gboolean mk_line_refuse(MkLine *line, GError **error);

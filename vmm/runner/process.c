@@ -20,21 +20,33 @@ static void detach(void *parent)
     }
 }
 
-gboolean mk_process_start(MkProcess *process, const char *program, int *socket, GError **error)
+static gboolean fail_to_start(const MkProcess *process, GError **error)
 {
-    const char *arguments[] = {program,  "-no-user-config", "-nodefaults", "-display", "none",
-                               "-accel", "tcg,tb-size=16",  "-icount",     "shift=0",  NULL};
+    g_set_error(error, MK_ERROR, MK_ERROR_INTERNAL, "cannot start %s: %s", process->name,
+                g_strerror(errno));
+    close(process->output);
+    return FALSE;
+}
+
+static gboolean prepare(MkProcess *process, const char *name, GError **error)
+{
+    *process = (MkProcess){.name = name, .output = memfd_create("output", MFD_CLOEXEC)};
+    return process->output >= 0 || fail_to_start(process, error);
+}
+
+gboolean mk_process_start(MkProcess *process, const char *name, const char *const *arguments,
+                          int *socket, GError **error)
+{
     const char *no_environment[] = {NULL};
     const int target = MK_EMULATOR_DESCRIPTOR;
     g_autoptr(GError) cause = NULL;
     int ends[2];
 
-    process->output = memfd_create("emulator output", MFD_CLOEXEC);
-    if (process->output < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-        g_set_error(error, MK_ERROR, MK_ERROR_INTERNAL, "cannot start the emulator: %s",
-                    g_strerror(errno));
-        close(process->output);
+    if (!prepare(process, name, error)) {
         return FALSE;
+    }
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        return fail_to_start(process, error);
     }
 
     gboolean started = g_spawn_async_with_pipes_and_fds(
@@ -44,7 +56,7 @@ gboolean mk_process_start(MkProcess *process, const char *program, int *socket, 
     close(ends[1]);
     if (!started) {
         g_set_error(error, MK_ERROR, MK_ERROR_INTERNAL,
-                    "cannot start the emulator: %s; ./bootstrap build makes it", cause->message);
+                    "cannot start %s: %s; ./bootstrap build makes it", name, cause->message);
         close(ends[0]);
         close(process->output);
         return FALSE;
@@ -53,25 +65,53 @@ gboolean mk_process_start(MkProcess *process, const char *program, int *socket, 
     return TRUE;
 }
 
+gboolean mk_process_start_emulator(MkProcess *process, const MkLauncher *launcher, int *socket,
+                                   GError **error)
+{
+    /* libvirt/domain.c says the same in libvirt's words. */
+    const char *arguments[] = {
+        launcher->program, "-no-user-config", "-nodefaults", "-display", "none",
+        "-accel",          "tcg,tb-size=16",  "-icount",     "shift=0",  NULL};
+    const char *name = "the emulator";
+
+    if (launcher->hypervisor == NULL) {
+        return mk_process_start(process, name, arguments, socket, error);
+    }
+    if (!prepare(process, name, error)) {
+        return FALSE;
+    }
+    process->domain =
+        mk_domain_start(launcher->hypervisor, launcher->program, process->output, socket, error);
+    if (process->domain == NULL) {
+        close(process->output);
+    }
+    return process->domain != NULL;
+}
+
+static char *end_child(MkProcess *process)
+{
+    kill(process->id, SIGKILL);
+    while (waitpid(process->id, &process->status, 0) < 0 && errno == EINTR) {
+    }
+    process->id = 0;
+    return WIFSIGNALED(process->status)
+               ? g_strdup_printf("was ended by SIG%s", sigabbrev_np(WTERMSIG(process->status)))
+               : g_strdup_printf("ended with status %d", WEXITSTATUS(process->status));
+}
+
 char *mk_process_end(MkProcess *process)
 {
     char output[SHOWN_OUTPUT + 1] = "";
-    int status = 0;
 
-    if (process->id == 0) {
+    if (process->id == 0 && process->domain == NULL) {
         return NULL;
     }
-    kill(process->id, SIGKILL);
-    while (waitpid(process->id, &status, 0) < 0 && errno == EINTR) {
-    }
-    process->id = 0;
+
+    g_autofree char *ending =
+        process->id != 0 ? end_child(process) : g_strdup("ended under libvirt");
+    g_clear_pointer(&process->domain, mk_domain_free);
 
     const char *colon = pread(process->output, output, SHOWN_OUTPUT, 0) > 0 ? ": " : "";
     close(process->output);
-    if (WIFSIGNALED(status)) {
-        return g_strdup_printf("the emulator was ended by SIG%s%s%s",
-                               sigabbrev_np(WTERMSIG(status)), colon, g_strchomp(output));
-    }
-    return g_strdup_printf("the emulator ended with status %d%s%s", WEXITSTATUS(status), colon,
-                           g_strchomp(output));
+    return g_strdup_printf("%s %s%s%s", process->name, ending, colon, g_strchomp(output));
 }

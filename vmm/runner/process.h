@@ -1,15 +1,29 @@
-/* The emulator's process. It cannot outlive the thread that starts it. */
+/* A process that will seal itself. It cannot outlive the thread that starts it or, if it is a
+ * domain of libvirt's, this process. */
 #pragma once
 
-#include "vmm/input/error.h"
+#include "vmm/libvirt/domain.h"
+
+/* Which emulator is started, and how. Both are borrowed. */
+typedef struct {
+    const char *program;
+    MkHypervisor *hypervisor; /* or NULL, for a child of this process */
+} MkLauncher;
 
 typedef struct {
-    GPid id;    /* 0 once it has ended */
-    int output; /* a file in memory with what it printed */
+    const char *name; /* "the emulator" */
+    GPid id;          /* of a child; 0 once it has ended */
+    int status;       /* of a child that has ended, as from waitpid */
+    MkDomain *domain; /* or NULL */
+    int output;       /* a file in memory with what it printed */
 } MkProcess;
 
-/* `socket` receives the controller's end. Sets MK_ERROR_INTERNAL. */
-gboolean mk_process_start(MkProcess *process, const char *program, int *socket, GError **error);
+/* `socket` receives the controller's end; the other is the child's MK_EMULATOR_DESCRIPTOR. Both set
+ * MK_ERROR_INTERNAL. */
+gboolean mk_process_start(MkProcess *process, const char *name, const char *const *arguments,
+                          int *socket, GError **error);
+gboolean mk_process_start_emulator(MkProcess *process, const MkLauncher *launcher, int *socket,
+                                   GError **error);
 
 /* Kills it if it still runs. Returns how it ended and what it printed, or NULL if that is old news.
  */

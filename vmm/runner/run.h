@@ -6,7 +6,7 @@
 #include "vmm/runner/result.h"
 
 typedef struct {
-    const char *emulator;
+    MkLauncher emulator;
     MkLimits limits;
     GCancellable *cancellable; /* may be NULL */
 

@@ -103,12 +103,25 @@ static gboolean is_private(const char *folder)
            (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
-static void use_cache(MkShelf *shelf, const char *identity)
+char *mk_shelf_cache(GError **error)
 {
     g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "manikin", "snapshots", NULL);
-    g_autofree char *folder = g_build_filename(cache, identity, NULL);
 
-    if (g_mkdir_with_parents(folder, S_IRWXU) != 0 || !is_private(cache) || !is_private(folder)) {
+    if (g_mkdir_with_parents(cache, S_IRWXU) != 0 || !is_private(cache) ||
+        access(cache, W_OK) != 0) {
+        g_set_error(error, MK_ERROR, MK_ERROR_INTERNAL,
+                    "%s is not a folder that you, and only you, can write", cache);
+        return NULL;
+    }
+    return g_steal_pointer(&cache);
+}
+
+static void use_cache(MkShelf *shelf, const char *identity)
+{
+    g_autofree char *cache = mk_shelf_cache(NULL);
+    g_autofree char *folder = cache != NULL ? g_build_filename(cache, identity, NULL) : NULL;
+
+    if (folder == NULL || g_mkdir_with_parents(folder, S_IRWXU) != 0 || !is_private(folder)) {
         return;
     }
     g_utime(folder, NULL);

@@ -2,9 +2,8 @@
  */
 #pragma once
 
+#include "vmm/input/error.h"
 #include "vmm/protocol/message.h"
-
-#include <glib.h>
 
 /* A stop in a run that is being played again. */
 typedef struct {
@@ -14,6 +13,9 @@ typedef struct {
 } MkPosition;
 
 typedef struct MkShelf MkShelf;
+
+/* Makes the cache's folder and returns its path, or sets MK_ERROR_INTERNAL if it cannot be used. */
+char *mk_shelf_cache(GError **error);
 
 /* `identity` names the run and the emulator's build, and is fit for a file name. If it is NULL, or
  * the cache cannot be used, the snapshots stay in memory. */

@@ -20,6 +20,7 @@ static gboolean describe_chip(MkLine *line, const MkLaunch *launch, GError **err
 
     g_strlcpy(chip.name, device->chip->name, sizeof chip.name);
     return mk_line_send(line, MK_MESSAGE_CHIP, &chip, sizeof chip, NULL, 0, error) &&
+           mk_line_await_start(line, error) &&
            mk_line_send(line, MK_MESSAGE_FLASH, flash, size, NULL, 0, error);
 }
 
