@@ -1,5 +1,7 @@
 /* A bedside ECG monitor with one lead, on an STM32F407VE. */
 #include "ecg-monitor/alarms.h"
+#include "ecg-monitor/reporter.h"
+#include "network/network.h"
 #include "oximeter/console.h"
 #include "stm32f4/core.h"
 #include "stm32f4/gpio.h"
@@ -19,6 +21,7 @@ typedef struct {
     Lead lead;
     Alarms alarms;
     Buzzer buzzer;
+    Reporter reporter;
     int shown_bpm;
     uint32_t cycled_at, reported_at;
 } Monitor;
@@ -36,6 +39,7 @@ static void start(Monitor *monitor)
                   crystal ? "crystal" : "internal");
     monitor->shown_bpm = RATE_UNKNOWN;
     lead_start(&monitor->lead);
+    network_start();
 }
 
 /* At each change, and at least once a second. */
@@ -70,6 +74,9 @@ static void cycle(Monitor *monitor)
 
     gpio_write(ALARM_LED_PIN, priority != PRIORITY_NONE);
     buzzer_service(&monitor->buzzer, priority);
+
+    network_service();
+    reporter_service(&monitor->reporter, monitor->shown_bpm);
 }
 
 int main(void)

@@ -18,7 +18,7 @@
 enum { UNIQUE_ID_SIZE = 12, LOCALLY_ADMINISTERED = 0x02, MTU = 1500 };
 
 static struct netif interface;
-static bool up;
+static bool ever_linked, up;
 
 u32_t sys_now(void)
 {
@@ -112,16 +112,20 @@ static void follow_address(void)
     }
 }
 
-void network_service(void)
+bool network_service(void)
 {
     if (ethernet_service()) {
+        ever_linked = true;
         netif_set_link_up(&interface);
-    } else {
+    } else if (ever_linked) {
         netif_set_link_down(&interface);
+    } else {
+        return false;
     }
     take_frames();
     sys_check_timeouts();
     follow_address();
+    return true;
 }
 
 bool network_is_up(void)

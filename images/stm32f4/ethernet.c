@@ -60,7 +60,7 @@ enum { PHY_BCR = 0, PHY_BSR = 1, PHY_SCSR = 31, PHY_ABSENT = 0xffff };
 #define SCSR_100_MBIT BIT(3)
 #define SCSR_FULL_DUPLEX BIT(4)
 
-enum { ALTERNATE_FUNCTION = 11, HIGH_SPEED = 2, POLL_MS = 50 };
+enum { ALTERNATE_FUNCTION = 11, HIGH_SPEED = 2, POLL_MS = 50, ABSENT_POLL_MS = 1000 };
 enum { SEND_BUFFERS = 4, BUFFER_SIZE = 1524, HEADER_SIZE = 14, FCS_SIZE = 4 };
 
 /* An enhanced descriptor, which checksum offload needs, with its buffer. */
@@ -80,7 +80,7 @@ static struct {
     Slot *to_receive, *to_send;
     uint8_t address[ETHERNET_ADDRESS_SIZE];
     Phase phase;
-    bool linked;
+    bool linked, absent;
     uint32_t polled_at;
 } mac;
 
@@ -147,7 +147,8 @@ static void take_answer(uint32_t answer)
                      (answer & SCSR_FULL_DUPLEX ? MACCR_DM : 0);
         mac.linked = true;
     } else if (mac.phase == READING_STATUS) {
-        if (answer == PHY_ABSENT || !(answer & BSR_LINK) || !(answer & BSR_NEGOTIATED)) {
+        mac.absent = answer == PHY_ABSENT;
+        if (mac.absent || !(answer & BSR_LINK) || !(answer & BSR_NEGOTIATED)) {
             mac.linked = false;
         } else if (!mac.linked) {
             ask_phy(READING_SPEED, MACMIIAR_MR(PHY_SCSR));
@@ -159,7 +160,7 @@ static void take_answer(uint32_t answer)
 
 bool ethernet_service(void)
 {
-    if (tick_since(mac.polled_at) < POLL_MS) {
+    if (tick_since(mac.polled_at) < (mac.absent ? ABSENT_POLL_MS : POLL_MS)) {
         return mac.linked;
     }
     mac.polled_at = tick_now();
