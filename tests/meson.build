@@ -22,6 +22,7 @@ subdir('checks')
 subdir('system')
 subdir('cli')
 subdir('replay')
+subdir('libvirt')
 subdir('benchmark')
 
 foreach program : test_programs

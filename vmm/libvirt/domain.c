@@ -49,7 +49,7 @@ static void *create(void *context)
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
     domain->handle = libvirt->virDomainCreateXML(domain->hypervisor->connection,
-                                                 domain->description, VIR_DOMAIN_START_AUTODESTROY);
+                                                 domain->description, 0);
     if (domain->handle == NULL) {
         mk_libvirt_fail(libvirt, "start the emulator", &domain->error);
     }

@@ -1,0 +1,6 @@
+test_programs += {
+  'name': 'libvirt',
+  'sources': files('test-libvirt.c'),
+  'dependencies': [puppet],
+  'depends': system_depends,
+}
