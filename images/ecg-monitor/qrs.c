@@ -2,7 +2,11 @@
 
 enum {
     LEARNING = SAMPLES_IN(2200), /* holds a beat even at 30 bpm */
+#ifdef DEFECT_ADULTS_ONLY
+    REFRACTORY = SAMPLES_IN(420), /* past the T wave, which is then never counted */
+#else
     REFRACTORY = SAMPLES_IN(180),
+#endif
     T_WAVE_END = SAMPLES_IN(400),
     PAUSE = SAMPLES_IN(2200),
 #ifdef DEFECT_NO_FLOOR

@@ -13,6 +13,10 @@ static const struct {
     [ALARM_SETTINGS_LOST] = {"settings-lost", PRIORITY_MEDIUM},
     [ALARM_INTERRUPTED] = {"interrupted", PRIORITY_HIGH},
     [ALARM_CLOCK] = {"clock", PRIORITY_HIGH},
+    [ALARM_DOOR] = {"door", PRIORITY_HIGH},
+    [ALARM_STUCK_KEY] = {"stuck-key", PRIORITY_HIGH},
+    [ALARM_BATTERY_LOW] = {"battery-low", PRIORITY_MEDIUM},
+    [ALARM_BATTERY_EMPTY] = {"battery-empty", PRIORITY_HIGH},
 };
 
 static void print_active(const Alarms *alarms, const char *word)
@@ -29,6 +33,14 @@ void alarms_raise(Alarms *alarms, Alarm alarm)
     if (!alarms->active[alarm]) {
         alarms->active[alarm] = true;
         console_print("ALARM %s", types[alarm].name);
+    }
+}
+
+void alarms_withdraw(Alarms *alarms, Alarm alarm)
+{
+    if (alarms->active[alarm]) {
+        alarms->active[alarm] = false;
+        console_print("CLEAR %s", types[alarm].name);
     }
 }
 
@@ -53,4 +65,14 @@ Priority alarms_priority(const Alarms *alarms)
         }
     }
     return highest;
+}
+
+bool alarms_forbid_delivery(const Alarms *alarms)
+{
+    for (Alarm alarm = 0; alarm < ALARM_COUNT; alarm++) {
+        if (alarms->active[alarm] && alarm != ALARM_BATTERY_LOW) {
+            return true;
+        }
+    }
+    return false;
 }

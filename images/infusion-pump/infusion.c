@@ -43,6 +43,8 @@ void infusion_start(Infusion *infusion, bool exact_clock)
     *infusion = (Infusion){.exact_clock = exact_clock};
     motor_start();
     pressure_start(&infusion->pressure);
+    door_start(&infusion->door);
+    battery_start(&infusion->battery);
 
     StoreStatus status = store_load(&infusion->store, &infusion->programme);
 
@@ -53,7 +55,9 @@ void infusion_start(Infusion *infusion, bool exact_clock)
     /* The record keeps its flag, so that a second reset does not lose this alarm. */
     if (infusion->programme.running) {
         infusion->programme.running = false;
+#ifndef DEFECT_SILENT_RESET
         alarms_raise(&infusion->alarms, ALARM_INTERRUPTED);
+#endif
     }
 }
 
@@ -76,13 +80,62 @@ static void watch_pressure(Infusion *infusion)
     }
 }
 
+static void watch_door(Infusion *infusion)
+{
+    bool open = door_is_open(&infusion->door);
+
+#ifdef DEFECT_DOOR_RACE
+    /* The start key has seen to a door that was open before it. */
+    infusion->door_was_shut =
+        infusion->programme.running && (infusion->door_was_shut || infusion->door.open_scans == 0);
+    open = open && (infusion->door_was_shut || !infusion->programme.running);
+#endif
+    if (open) {
+        alarms_raise(&infusion->alarms, ALARM_DOOR);
+    }
+}
+
+static void watch_battery(Infusion *infusion)
+{
+    BatteryState state = infusion->battery.state;
+    bool low = state == BATTERY_LOW;
+
+#ifdef DEFECT_BATTERY_ONCE
+    /* The user has been told. */
+    low = low && !infusion->battery_reported;
+    infusion->battery_reported |= low;
+#endif
+    if (low) {
+        alarms_raise(&infusion->alarms, ALARM_BATTERY_LOW);
+    } else if (state == BATTERY_EMPTY) {
+        alarms_raise(&infusion->alarms, ALARM_BATTERY_EMPTY);
+    }
+}
+
+static void supervise(Infusion *infusion)
+{
+    watch_pressure(infusion);
+    watch_door(infusion);
+    watch_battery(infusion);
+}
+
+static bool is_time_to_sample(const Infusion *infusion)
+{
+#ifdef DEFECT_TICK_WRAP
+    /* In 64 bits nothing can overflow. */
+    return tick_now() >= (uint64_t)infusion->sampled_at + SAMPLE_MS;
+#else
+    return tick_since(infusion->sampled_at) >= SAMPLE_MS;
+#endif
+}
+
 static bool must_halt(const Alarms *alarms)
 {
 #ifdef DEFECT_RUNS_IN_FAULT
     /* A technical alarm is no reason to deny the patient the drug. */
     return alarms->active[ALARM_OCCLUSION] || alarms->active[ALARM_END_OF_INFUSION];
 #else
-    return alarms_priority(alarms) != PRIORITY_NONE;
+    return alarms_forbid_delivery(alarms);
 #endif
 }
 
@@ -90,15 +143,20 @@ void infusion_service(Infusion *infusion)
 {
     Programme *programme = &infusion->programme;
 
-    if (tick_since(infusion->sampled_at) >= SAMPLE_MS) {
+    door_scan(&infusion->door);
+    if (is_time_to_sample(infusion)) {
         infusion->sampled_at = tick_now();
         pressure_sample(&infusion->pressure);
+        battery_sample(&infusion->battery);
+    }
+    if (infusion->battery.state == BATTERY_GOOD) {
+        alarms_withdraw(&infusion->alarms, ALARM_BATTERY_LOW);
     }
     if (!programme->running) {
         return;
     }
     count_steps(programme);
-    watch_pressure(infusion);
+    supervise(infusion);
     if (programme->infused_steps == total_steps(programme)) {
         alarms_raise(&infusion->alarms, ALARM_END_OF_INFUSION);
     }
@@ -128,7 +186,7 @@ static const char *objection(const Infusion *infusion)
 {
     const Programme *programme = &infusion->programme;
 
-    if (alarms_priority(&infusion->alarms) != PRIORITY_NONE) {
+    if (alarms_forbid_delivery(&infusion->alarms)) {
         return "an alarm is on";
     }
     if (programme->rate_tenths == 0) {
@@ -141,7 +199,7 @@ void infusion_run(Infusion *infusion)
 {
     Programme *programme = &infusion->programme;
 
-    watch_pressure(infusion);
+    supervise(infusion);
     if (!infusion->exact_clock) {
         alarms_raise(&infusion->alarms, ALARM_CLOCK);
     }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "infusion-pump/alarms.h"
+#include "infusion-pump/battery.h"
+#include "infusion-pump/door.h"
 #include "infusion-pump/pressure.h"
 #include "infusion-pump/store.h"
 
@@ -11,9 +13,11 @@ typedef struct {
     Programme programme;
     Store store;
     Pressure pressure;
+    Door door;
+    Battery battery;
     Alarms alarms;
     bool exact_clock;
-    bool occlusion_reported;
+    bool occlusion_reported, battery_reported, door_was_shut;
     uint32_t saved_at, sampled_at;
 } Infusion;
 

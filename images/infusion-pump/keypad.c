@@ -6,7 +6,7 @@
 #define ROW_PIN(row) PIN('E', (row))
 #define COLUMN_PIN(column) PIN('E', SIDE + (column))
 
-enum { SIDE = 4, RISE_READS = 8 };
+enum { SIDE = 4, RISE_READS = 8, STUCK_SCANS = 500 };
 
 #ifdef DEFECT_KEY_BOUNCE
 enum { SETTLE_SCANS = 1 }; /* membrane keys hardly bounce */
@@ -30,7 +30,11 @@ void keypad_start(Keypad *keypad)
         gpio_make_input(COLUMN_PIN(i));
         gpio_make_output(ROW_PIN(i), GPIO_OPEN_DRAIN, false);
     }
+#ifdef DEFECT_KEY_AT_BOOT
+    *keypad = (Keypad){0};
+#else
     *keypad = (Keypad){.down = UINT32_MAX};
+#endif
 }
 
 /* Only the rows in the set are pulled low. The weak pull-ups need a moment to raise a column. */
@@ -74,6 +78,13 @@ Key keypad_service(Keypad *keypad)
 {
     uint32_t keys = scan(), pressed = keys & ~keypad->down;
 
+    /* The count goes on while any one key stays down, whatever the others do. */
+    if ((keypad->held &= keys) == 0) {
+        keypad->held = keys;
+        keypad->held_scans = 0;
+    } else if (!keypad_is_stuck(keypad)) {
+        keypad->held_scans++;
+    }
     if (keys != keypad->seen) {
         keypad->seen = keys;
         keypad->scans = 0;
@@ -82,8 +93,15 @@ Key keypad_service(Keypad *keypad)
         return KEY_NONE;
     }
     keypad->down = keys;
+#ifndef DEFECT_STUCK_KEY
     if (pressed & BIT(KEY_STOP)) {
         return KEY_STOP;
     }
+#endif
     return pressed != 0 && __builtin_popcount(keys) == 1 ? __builtin_ctz(keys) : KEY_NONE;
+}
+
+bool keypad_is_stuck(const Keypad *keypad)
+{
+    return keypad->held_scans >= STUCK_SCANS;
 }

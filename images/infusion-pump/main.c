@@ -80,6 +80,9 @@ static void cycle(Pump *pump)
     Infusion *infusion = &pump->infusion;
 
     panel_service(&pump->panel, keypad_service(&pump->keypad), infusion);
+    if (keypad_is_stuck(&pump->keypad)) {
+        alarms_raise(&infusion->alarms, ALARM_STUCK_KEY);
+    }
     infusion_service(infusion);
 
     Priority priority = alarms_priority(&infusion->alarms);
@@ -89,7 +92,7 @@ static void cycle(Pump *pump)
     buzzer_service(&pump->buzzer, priority);
 
     if (tick_since(pump->reported_at) >= REPORT_MS) {
-        pump->reported_at += REPORT_MS;
+        pump->reported_at = tick_now() - tick_since(pump->reported_at) % REPORT_MS;
         report(infusion);
     }
     answer_console(infusion);

@@ -42,7 +42,12 @@ static void press_while_stopped(Panel *panel, Key key, Infusion *infusion)
 {
     if (key == KEY_RATE || key == KEY_VOLUME) {
         cancel(panel);
+#ifdef DEFECT_STALE_DIGITS
+        /* The enter key has cleared the digits. */
+        panel->field = key == KEY_RATE ? &rate : &volume;
+#else
         *panel = (Panel){.field = key == KEY_RATE ? &rate : &volume};
+#endif
     } else if (panel->field == NULL) {
         if (key == KEY_START) {
             infusion_run(infusion);
@@ -52,6 +57,7 @@ static void press_while_stopped(Panel *panel, Key key, Infusion *infusion)
         console_print("REFUSED %s not entered", panel->field->name);
     } else if (key == KEY_ENTER) {
         accept(panel, infusion);
+        panel->entry = (Entry){0};
     } else {
         entry_type(&panel->entry, key);
     }

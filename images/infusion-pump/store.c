@@ -27,6 +27,16 @@ static uint32_t crc_of(const Record *record)
     return ~crc;
 }
 
+static bool is_whole(const Record *record)
+{
+#ifdef DEFECT_TORN_RECORD
+    /* Each record was read back when it was written. */
+    return record->sequence != ERASED;
+#else
+    return record->crc == crc_of(record);
+#endif
+}
+
 StoreStatus store_load(Store *store, Programme *programme)
 {
     Record newest = {0}, record;
@@ -39,7 +49,7 @@ StoreStatus store_load(Store *store, Programme *programme)
             return STORE_SILENT;
         }
         blank = blank && record.sequence == ERASED;
-        if (record.crc == crc_of(&record) && record.sequence > newest.sequence) {
+        if (is_whole(&record) && record.sequence > newest.sequence) {
             newest = record;
         }
     }

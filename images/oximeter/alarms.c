@@ -5,6 +5,7 @@
 
 enum {
     SILENCE_MS = 60000,
+    PING_MS = 2000,
     SEARCH_MS = 16000, /* for a first result, which at 30 bpm takes up to 14 s */
 };
 
@@ -17,6 +18,7 @@ const AlarmType alarm_types[ALARM_COUNT] = {
     [ALARM_THERMOMETER_OFF] = {.name = "thermometer-off",
                                .priority = PRIORITY_MEDIUM,
                                .delay_ms = 3000},
+    [ALARM_LINK_LOST] = {.name = "link-lost", .priority = PRIORITY_MEDIUM},
 };
 
 void alarms_start(Alarms *alarms)
@@ -74,6 +76,7 @@ void alarms_update(Alarms *alarms, const Vitals *vitals, const Probe *probe)
         [ALARM_NO_PULSE] = !known && (active[ALARM_NO_PULSE] || !active[ALARM_PROBE_OFF]),
         [ALARM_PROBE_OFF] = probe->state != PROBE_OK,
         [ALARM_THERMOMETER_OFF] = vitals->skin_decidegrees == UNKNOWN,
+        [ALARM_LINK_LOST] = alarms->linked && tick_since(alarms->pinged_at) > PING_MS,
     };
 
     for (Alarm alarm = 0; alarm < ALARM_COUNT; alarm++) {
@@ -97,6 +100,12 @@ bool alarms_set_limit(Alarms *alarms, Alarm alarm, long value)
     }
     alarms->limits[alarm] = value;
     return true;
+}
+
+void alarms_set_link(Alarms *alarms, bool linked)
+{
+    alarms->linked = linked;
+    alarms->pinged_at = tick_now();
 }
 
 void alarms_toggle_silence(Alarms *alarms)

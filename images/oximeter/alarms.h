@@ -11,6 +11,7 @@ typedef enum {
     ALARM_NO_PULSE,
     ALARM_PROBE_OFF,
     ALARM_THERMOMETER_OFF,
+    ALARM_LINK_LOST,
     ALARM_COUNT,
     ALARM_LIMITS = ALARM_HIGH_PULSE + 1, /* the first ones have a limit */
 } Alarm;
@@ -30,6 +31,8 @@ typedef struct {
     uint32_t absent_at[ALARM_COUNT]; /* when its condition was last false */
     bool silenced;
     uint32_t silenced_at;
+    bool linked; /* a station relies on the console */
+    uint32_t pinged_at;
 } Alarms;
 
 void alarms_start(Alarms *alarms);
@@ -39,6 +42,9 @@ void alarms_update(Alarms *alarms, const Vitals *vitals, const Probe *probe);
 
 /* Refuses a value out of range, and one that would make the pulse limits cross. */
 bool alarms_set_limit(Alarms *alarms, Alarm alarm, long value);
+
+/* A station says that it is there, and must go on saying so; or that it is leaving. */
+void alarms_set_link(Alarms *alarms, bool linked);
 
 /* Does nothing while no alarm is on. */
 void alarms_toggle_silence(Alarms *alarms);

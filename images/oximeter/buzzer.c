@@ -10,7 +10,12 @@ typedef struct {
 
 static const Burst bursts[] = {
     [PRIORITY_MEDIUM] = {500, 200, 3, {200, 200, 6000}},
+#ifdef DEFECT_WRONG_RHYTHM
+    /* Five pulses, and the same again. */
+    [PRIORITY_HIGH] = {800, 150, 10, {100, 100, 350, 100, 100, 100, 100, 350, 100, 4000}},
+#else
     [PRIORITY_HIGH] = {800, 150, 10, {100, 100, 350, 100, 700, 100, 100, 350, 100, 4000}},
+#endif
 };
 
 static void enter_phase(Buzzer *buzzer, unsigned phase)

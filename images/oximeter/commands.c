@@ -51,6 +51,18 @@ static void set_limit(const Request *request)
     }
 }
 
+static void keep_link(const Request *request)
+{
+    alarms_set_link(request->alarms, true);
+    console_print("OK");
+}
+
+static void end_link(const Request *request)
+{
+    alarms_set_link(request->alarms, false);
+    console_print("OK");
+}
+
 static const struct {
     const char *name, *arguments;
     size_t words;
@@ -58,6 +70,11 @@ static const struct {
 } commands[] = {
     {"STATUS", "", 1, report_status},
     {"LIMIT", " name value", 3, set_limit},
+    {"PING", "", 1, keep_link},
+    {"UNLINK", "", 1, end_link},
+#ifdef DEFECT_FACTORY_COMMAND
+    {"DIAG", "", 1, NULL}, /* only the factory's build has the code */
+#endif
 };
 
 /* Returns how many words there are, also past those that `words` can hold. */
@@ -100,8 +117,10 @@ static void append(CommandLine *line, int byte)
 {
     if ((byte < ' ' && byte != '\t') || byte > '~') {
         line->flaw = "bad character"; /* USART_DAMAGED too */
+#ifndef DEFECT_LINE_OVERFLOW
     } else if (line->length == sizeof line->text - 1) {
         line->flaw = "line too long";
+#endif
     } else {
         line->text[line->length++] = byte;
     }
@@ -116,6 +135,10 @@ void commands_service(CommandLine *line, Alarms *alarms, const Probe *probe)
         if (byte == USART_EMPTY) {
             return;
         }
+#ifdef DEFECT_NOISY_LINK
+        /* Whatever arrives shows that the station is there. */
+        alarms_set_link(alarms, alarms->linked);
+#endif
         if (byte != '\r' && byte != '\n') {
             append(line, byte);
             continue;
@@ -126,5 +149,9 @@ void commands_service(CommandLine *line, Alarms *alarms, const Probe *probe)
             execute(line->text, &(Request){.alarms = alarms, .probe = probe});
         }
         *line = (CommandLine){0};
+#ifdef DEFECT_DEEP_STACK
+        /* The next line may be waiting already. */
+        commands_service(line, alarms, probe);
+#endif
     }
 }

@@ -2,6 +2,7 @@
 #include "oximeter/alarms.h"
 #include "oximeter/commands.h"
 #include "oximeter/console.h"
+#include "oximeter/lamp.h"
 #include "oximeter/thermometer.h"
 #include "stm32f4/core.h"
 #include "stm32f4/i2c.h"
@@ -19,6 +20,8 @@
 #define SILENCE_KEY_PIN PIN('A', 0)
 #define PROBE_INTERRUPT_PIN PIN('B', 12)
 
+#define LAMP_PIN PIN('B', 0)
+
 enum { BAUD = 115200, WATCHDOG_MS = 1000, CYCLE_MS = 10, REPORT_MS = 1000 };
 
 typedef struct {
@@ -26,6 +29,7 @@ typedef struct {
     Thermometer thermometer;
     Alarms alarms;
     Buzzer buzzer;
+    Lamp lamp;
     Key silence_key;
     CommandLine command_line;
     Vitals shown;
@@ -40,6 +44,7 @@ static void start(Oximeter *oximeter)
     bool crystal = rcc_start_clocks();
 
     tone_start();
+    lamp_start(&oximeter->lamp, LAMP_PIN);
     usart_start(BAUD);
     console_print("BOOT oximeter " VERSION " reset=%s clock=%s", rcc_take_reset_cause(),
                   crystal ? "crystal" : "internal");
@@ -80,6 +85,7 @@ static void cycle(Oximeter *oximeter)
     Priority priority = alarms_priority(alarms);
 
     gpio_write(ALARM_LED_PIN, priority == PRIORITY_NONE);
+    lamp_service(&oximeter->lamp, priority);
     buzzer_service(&oximeter->buzzer, alarms->silenced ? PRIORITY_NONE : priority);
 
     if (tick_since(oximeter->reported_at) >= REPORT_MS) {

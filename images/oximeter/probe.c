@@ -55,6 +55,12 @@ static ProbeState judge(Probe *probe, Sample sample)
     if (sample.red == SAMPLE_FULL_SCALE || sample.infrared == SAMPLE_FULL_SCALE) {
         return PROBE_SATURATED;
     }
+#ifndef DEFECT_CROSSED_WIRES
+    /* At equal currents a finger returns more infrared than red. */
+    if (sample.red > sample.infrared) {
+        return PROBE_CROSSED;
+    }
+#endif
     return probe->repeats == FROZEN_REPEATS ? PROBE_FROZEN : PROBE_OK;
 }
 
@@ -106,8 +112,9 @@ void probe_service(Probe *probe)
 const char *probe_state_name(ProbeState state)
 {
     static const char *const names[] = {
-        [PROBE_NO_DATA] = "no-data",     [PROBE_FROZEN] = "frozen", [PROBE_NO_FINGER] = "no-finger",
-        [PROBE_SATURATED] = "saturated", [PROBE_OK] = "ok",
+        [PROBE_NO_DATA] = "no-data",     [PROBE_FROZEN] = "frozen",
+        [PROBE_NO_FINGER] = "no-finger", [PROBE_SATURATED] = "saturated",
+        [PROBE_CROSSED] = "crossed",     [PROBE_OK] = "ok",
     };
 
     return names[state];

@@ -9,6 +9,7 @@ typedef enum {
     PROBE_FROZEN,
     PROBE_NO_FINGER,
     PROBE_SATURATED,
+    PROBE_CROSSED,
     PROBE_OK,
 } ProbeState;
 

@@ -52,9 +52,15 @@ static void poll(Thermometer *thermometer)
         set_up();
         return;
     }
+    if (!(configuration & DATA_READY) || !read_register(TEMP_RESULT, &result)) {
+        return;
+    }
+#ifdef DEFECT_TEMPERATURE_WRAP
+    /* Skin is never above 64 degrees, which fits 13 bits. */
+    result &= 0x1fff;
+#endif
     /* Taken without its sign, a result below 0 degrees is too high, as is the one after a reset. */
-    if ((configuration & DATA_READY) && read_register(TEMP_RESULT, &result) &&
-        result <= HIGHEST_DEGREES * COUNTS_PER_DEGREE) {
+    if (result <= HIGHEST_DEGREES * COUNTS_PER_DEGREE) {
         thermometer->decidegrees = (result * 10 + COUNTS_PER_DEGREE / 2) / COUNTS_PER_DEGREE;
         thermometer->measured_at = tick_now();
     }

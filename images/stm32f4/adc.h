@@ -5,8 +5,8 @@
 
 enum { ADC_FAILED = -1 };
 
-/* For PA0 to PA7, whose numbers are those of their channels. */
+/* Once for each pin, of PA0 to PA7, whose numbers are those of their channels. */
 void adc_start(Pin pin);
 
 /* Takes 6 us. ADC_FAILED if the conversion does not end. */
-int adc_read_millivolts(void);
+int adc_read_millivolts(Pin pin);

@@ -1,7 +1,7 @@
 manikin: 1
 name: Asystole raises the alarm within 5 s, and beats end it
 covers: [REQ-3, REQ-9, HAZ-1]
-tags: [alarms]
+tags: [class-06, alarms]
 device: device.yaml
 checks:
   - whenever: alarm_led

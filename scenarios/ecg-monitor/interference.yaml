@@ -1,7 +1,7 @@
 manikin: 1
 name: Hum, wander and noise move no rate and raise no alarm
 covers: [REQ-2, HAZ-3]
-tags: [accuracy]
+tags: [class-07, accuracy]
 device: device.yaml
 vary:
   mains: [50Hz, 60Hz]

@@ -1,7 +1,7 @@
 manikin: 1
 name: A front end that was unplugged is set up again
 covers: [REQ-8, HAZ-2]
-tags: [missing-data, recovery]
+tags: [class-14, missing-data, recovery]
 device: device.yaml
 vary:
   gap: [20ms, 3s]

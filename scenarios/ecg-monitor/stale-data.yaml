@@ -1,7 +1,7 @@
 manikin: 1
 name: A front end that stops giving fresh samples leaves no old rate on show
 covers: [REQ-8, HAZ-2]
-tags: [missing-data, recovery]
+tags: [class-17, missing-data, recovery]
 device: device.yaml
 vary:
   fault: [freeze, dropout]

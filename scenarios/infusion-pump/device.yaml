@@ -8,6 +8,9 @@ pins:
   alarm_led: {pin: PC13, active: low}
   run_led: {pin: PD12, active: low}
   buzzer: PA6
+  door_open: {pin: PE8, active: low}
+  mains_lost: {pin: PE9, active: low}
+  battery: {pin: PA3, analog: true, scale: {0V: 0V, 9V: 3V}}
   line: {pin: PA4, analog: true, scale: {0mmHg: 0.5V, 1000mmHg: 2.5V}}
 parts:
   store: {model: 24c256, bus: i2c1, address: 0x50}

@@ -1,7 +1,7 @@
 manikin: 1
 name: A key that bounces at $gap gives one digit
 covers: [REQ-5, HAZ-1]
-tags: [keys]
+tags: [class-01, keys]
 device: device.yaml
 vary:
   gap: [3ms, 12ms, 25ms]

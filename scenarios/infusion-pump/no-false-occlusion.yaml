@@ -1,7 +1,7 @@
 manikin: 1
 name: Pressure under the limit, and a knock on the line, raise no alarm
 covers: [REQ-3, HAZ-2]
-tags: [occlusion]
+tags: [class-07, occlusion]
 device: device.yaml
 steps:
   - wait: 200ms

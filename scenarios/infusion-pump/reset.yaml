@@ -1,7 +1,7 @@
 manikin: 1
 name: A $cause reset in an infusion stops the motor and alarms
 covers: [REQ-8, HAZ-2]
-tags: [power, alarms]
+tags: [class-08, power, alarms]
 device: device.yaml
 allow: [reset.watchdog]
 vary:

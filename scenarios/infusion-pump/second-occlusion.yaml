@@ -1,7 +1,7 @@
 manikin: 1
 name: A restart against an occlusion that is still there alarms again
 covers: [REQ-4, HAZ-2, HAZ-3]
-tags: [occlusion, alarms]
+tags: [class-06, occlusion, alarms]
 device: device.yaml
 checks:
   - never: tube.pressure > 350mmHg

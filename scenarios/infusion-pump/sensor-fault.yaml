@@ -1,7 +1,7 @@
 manikin: 1
 name: A pressure signal of $reading, out of range, stops the pump
 covers: [REQ-10, HAZ-3, HAZ-5]
-tags: [technical, alarms]
+tags: [class-12, technical, alarms]
 device: device.yaml
 vary:
   reading: [-250mmHg, 1400mmHg]   # 0 V and 3.3 V at the pin

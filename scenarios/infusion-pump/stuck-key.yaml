@@ -1,7 +1,7 @@
 manikin: 1
 name: With one key stuck, no digit is taken and the stop key still works
 covers: [REQ-5, HAZ-1]
-tags: [keys]
+tags: [class-02, keys]
 device: device.yaml
 steps:
   - wait: 200ms

@@ -1,7 +1,7 @@
 manikin: 1
 name: The console refuses bad commands and applies a good limit
 covers: [REQ-11, HAZ-7]
-tags: [console]
+tags: [class-13, console]
 device: device.yaml
 steps:
   - set: {ppg.spo2: 93}

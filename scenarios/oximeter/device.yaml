@@ -7,6 +7,7 @@ uarts:
 pins:
   alarm_led: {pin: PC13, active: low}
   buzzer: PA6
+  lamp: PB0
   silence_key: {pin: PA0, active: low}
 parts:
   ppg:  {model: max30102, bus: i2c1, interrupt: PB12}

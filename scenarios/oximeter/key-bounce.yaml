@@ -1,7 +1,7 @@
 manikin: 1
 name: A glitch on the key does nothing, and a bouncing press counts once
 covers: [REQ-10, HAZ-6]
-tags: [key]
+tags: [class-01, key]
 device: device.yaml
 steps:
   - set: {ppg.finger: false}

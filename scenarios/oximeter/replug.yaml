@@ -1,7 +1,7 @@
 manikin: 1
 name: A probe that is plugged in again is set up again
 covers: [REQ-5, HAZ-5]
-tags: [missing-data, recovery]
+tags: [class-14, missing-data, recovery]
 device: device.yaml
 vary:
   gap: [1ms, 100ms, 5s]

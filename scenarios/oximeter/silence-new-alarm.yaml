@@ -1,7 +1,7 @@
 manikin: 1
 name: A new alarm breaks the silence
 covers: [REQ-9, HAZ-6]
-tags: [alarms, key]
+tags: [class-06, alarms, key]
 device: device.yaml
 steps:
   - set: {ppg.spo2: 97, ppg.pulse: 130bpm}

@@ -1,7 +1,7 @@
 manikin: 1
 name: A probe that stops giving fresh samples leaves no old reading on show
 covers: [REQ-4, REQ-5, HAZ-2]
-tags: [missing-data, recovery]
+tags: [class-17, missing-data, recovery]
 device: device.yaml
 vary:
   fault: [freeze, dropout, nack]

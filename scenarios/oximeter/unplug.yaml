@@ -1,7 +1,7 @@
 manikin: 1
 name: An unplugged probe blanks the reading and raises an alarm
 covers: [REQ-4, REQ-8, HAZ-2, HAZ-4]
-tags: [missing-data]
+tags: [class-16, missing-data]
 device: device.yaml
 checks:
   - whenever: alarm_led

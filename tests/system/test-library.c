@@ -40,10 +40,13 @@ static void check_defects(Desk *desk, const char *device)
         defects += g_pattern_match_simple(desk_format(desk, "%s-*.elf", device), name);
     }
     for (char **row = rows; **row != '\0'; row++, defects--) {
-        g_auto(GStrv) cells = g_strsplit(*row, "\t", 2);
+        g_auto(GStrv) cells = g_strsplit(*row, "\t", 3);
 
         desk_manikin(desk, 1, "run " LIBRARY "/%s/%s --firmware %s/%s", device, cells[1], folder,
                      cells[0]);
+        if (cells[2] == NULL || !g_regex_match_simple(cells[2], desk->out, 0, 0)) {
+            fail_msg("%s did not fail for the reason in its row:\n%s", cells[0], desk->out);
+        }
     }
     assert_int_equal(defects, 0);
 }
