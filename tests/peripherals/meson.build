@@ -9,3 +9,11 @@ endforeach
 foreach name : ['converter-streams', 'timer-inputs']
   test_programs += {'name': name, 'sources': files(name + '.c'), 'dependencies': chip_rig}
 endforeach
+
+foreach name : ['eth-link', 'eth-mac', 'eth-hostile']
+  test_programs += {
+    'name': name,
+    'sources': files(name + '.c', 'eth-bench.c'),
+    'dependencies': chip_rig,
+  }
+endforeach
