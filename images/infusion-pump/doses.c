@@ -23,12 +23,11 @@ static void print(const Doses *doses, const Programme *programme, uint64_t now)
 
 void doses_service(Doses *doses, const Programme *programme)
 {
+    uint64_t now = calendar_uptime();
+
     if (doses->running == (programme->running != 0)) {
         return;
     }
-
-    uint64_t now = calendar_uptime();
-
     doses->running = !doses->running;
     if (doses->running) {
         doses->count++;

@@ -1,8 +1,12 @@
-/* A volumetric infusion pump, on an STM32F407VE. It leaves the pins of the Ethernet MAC free. */
+/* A volumetric infusion pump, on an STM32F407VE. */
 #include <stdio.h>
 
+#include "infusion-pump/doses.h"
 #include "infusion-pump/motor.h"
 #include "infusion-pump/panel.h"
+#include "infusion-pump/remote.h"
+#include "infusion-pump/updater.h"
+#include "network/network.h"
 #include "oximeter/console.h"
 #include "stm32f4/core.h"
 #include "stm32f4/gpio.h"
@@ -12,8 +16,6 @@
 #include "stm32f4/tone.h"
 #include "stm32f4/usart.h"
 #include "stm32f4/watchdog.h"
-
-#define VERSION "1.0"
 
 /* Both are active low. */
 #define ALARM_LED_PIN PIN('C', 13)
@@ -26,6 +28,9 @@ typedef struct {
     Keypad keypad;
     Panel panel;
     Buzzer buzzer;
+    Doses doses;
+    Remote remote;
+    Updater updater;
     uint32_t cycled_at, reported_at;
 } Pump;
 
@@ -39,11 +44,14 @@ static void start(Pump *pump)
 
     tone_start();
     usart_start(BAUD);
-    console_print("BOOT infusion-pump " VERSION " reset=%s clock=%s", rcc_take_reset_cause(),
-                  crystal ? "crystal" : "internal");
+    console_print("BOOT infusion-pump %lu.%lu reset=%s clock=%s", VERSION_TENTHS / 10,
+                  VERSION_TENTHS % 10, rcc_take_reset_cause(), crystal ? "crystal" : "internal");
     i2c_start();
     keypad_start(&pump->keypad);
     infusion_start(&pump->infusion, crystal);
+    network_start();
+    remote_start(&pump->remote);
+    updater_start(&pump->updater);
 }
 
 static void report(const Infusion *infusion)
@@ -75,6 +83,16 @@ static void answer_console(const Infusion *infusion)
     }
 }
 
+static void answer_network(Pump *pump)
+{
+    Infusion *infusion = &pump->infusion;
+    bool typing = pump->panel.field != NULL;
+
+    remote_service(&pump->remote, infusion, typing);
+    doses_service(&pump->doses, &infusion->programme);
+    updater_service(&pump->updater, !typing && infusion_is_idle(infusion), WATCHDOG_MS);
+}
+
 static void cycle(Pump *pump)
 {
     Infusion *infusion = &pump->infusion;
@@ -84,6 +102,7 @@ static void cycle(Pump *pump)
         alarms_raise(&infusion->alarms, ALARM_STUCK_KEY);
     }
     infusion_service(infusion);
+    doses_service(&pump->doses, &infusion->programme);
 
     Priority priority = alarms_priority(&infusion->alarms);
 
@@ -96,6 +115,9 @@ static void cycle(Pump *pump)
         report(infusion);
     }
     answer_console(infusion);
+    if (network_service()) {
+        answer_network(pump);
+    }
 }
 
 int main(void)
