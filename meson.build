@@ -17,8 +17,10 @@ subdir('vmm')
 
 manikin = executable('manikin', cli_sources, dependencies: controller)
 emulator = executable('manikin-qemu', dependencies: adapter)
+network_process = executable('manikin-network', network_process_sources,
+  dependencies: [hospital, confinement])
 
 subdir('images')
-alias_target('product', manikin, emulator, firmware_images)
+alias_target('product', manikin, emulator, network_process, firmware_images)
 
 subdir('tests')

@@ -12,6 +12,7 @@ subdir('protocol')
 subdir('libvirt')
 subdir('trace')
 subdir('checks')
+subdir('network')
 subdir('runner')
 subdir('evidence')
 subdir('bundle')
@@ -27,4 +28,5 @@ controller = declare_dependency(
 
 subdir('cli')
 subdir('confinement')
+subdir('network/hospital')
 subdir('qemu')

@@ -10,7 +10,7 @@ typedef struct MkCapture MkCapture;
 MkCapture *mk_capture_create(const char *path, GError **error);
 
 /* "Inbound" in the file is to the device. */
-void mk_capture_add(MkCapture *capture, MkTime time, MkDirection direction, gboolean bad_crc,
+void mk_capture_add(MkCapture *capture, MkTime time, MkFaultDirection direction, gboolean bad_crc,
                     const void *frame, size_t size);
 
 /* Frees it, and tells whether all was written. */

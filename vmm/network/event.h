@@ -23,7 +23,7 @@ typedef enum {
 } MkNetworkSignal;
 
 /* After each: its fields of MkNetworkEvent, then its bytes. Every event of a stream also has
- * `peer` and `connection`. */
+ * `peer`, `connection` and `protocol`. */
 typedef enum {
     MK_NETWORK_TO_DEVICE,   /* bad_crc; the frame, after faults */
     MK_NETWORK_FROM_DEVICE, /* bad_crc; the frame, after faults */

@@ -2,6 +2,7 @@
  * pointers, which cross to the network's process as they are. Addresses are in host byte order. */
 #pragma once
 
+#include "device-models/board/fault-catalogue.h"
 #include "device-models/sim/time.h"
 
 #include <stdbool.h>
@@ -12,7 +13,7 @@ enum {
     MK_HOST_NAME_LIMIT = 64,
     MK_HOST_NAME_SIZE = 256,
     MK_STREAM_LIMIT = 256,          /* the peers' and the named ones together */
-    MK_NETWORK_FRAME_LIMIT = 16384, /* bytes, without preamble and FCS */
+    MK_NETWORK_FRAME_LIMIT = 4000,  /* bytes, without preamble and FCS */
     MK_SEND_LIMIT = 16 << 20,       /* bytes in one send by TCP */
     MK_DATAGRAM_LIMIT = 65507,      /* and by UDP */
     MK_NETWORK_FAULT_LIMIT = 64,    /* in force at once */
@@ -82,8 +83,6 @@ typedef enum {
     MK_NETWORK_FAULT_KINDS,
 } MkNetworkFaultKind;
 
-typedef enum { MK_BOTH_WAYS, MK_TO_DEVICE, MK_FROM_DEVICE } MkDirection;
-
 typedef enum {
     MK_FLOOD_PING,
     MK_FLOOD_SYN,
@@ -117,7 +116,7 @@ typedef struct {
     MkTime by;
     double rate; /* a second; above 0 */
     uint32_t address;
-    uint32_t direction; /* MkDirection */
+    uint32_t direction; /* MkFaultDirection */
     uint32_t with;      /* MkFloodKind */
     uint32_t layer;     /* MkLayer */
     uint16_t port;      /* 0: those that the device has used, and common ones */

@@ -42,8 +42,8 @@ static gboolean give_up(MkLine *line, const char *cause, GError **error)
     g_autofree char *ending = mk_process_end(&line->process);
 
     if (line->trouble == NULL) {
-        cause = line->silent ? "the emulator stopped answering" : cause;
-        line->trouble = g_strdup(cause != NULL ? cause : ending);
+        line->trouble = line->silent ? g_strconcat(line->process.name, " stopped answering", NULL)
+                                     : g_strdup(cause != NULL ? cause : ending);
     }
     if (!g_cancellable_set_error_if_cancelled(line->cancellable, error)) {
         g_set_error_literal(error, MK_ERROR, MK_ERROR_INTERNAL, line->trouble);
@@ -53,7 +53,20 @@ static gboolean give_up(MkLine *line, const char *cause, GError **error)
 
 gboolean mk_line_refuse(MkLine *line, GError **error)
 {
-    return give_up(line, "the emulator's answer makes no sense", error);
+    g_autofree char *cause = g_strconcat(line->process.name, "'s answer makes no sense", NULL);
+
+    return give_up(line, cause, error);
+}
+
+static MkLine *line_to(MkProcess process, int socket, GCancellable *cancellable)
+{
+    MkLine *line = g_new0(MkLine, 1);
+
+    line->process = process;
+    line->cancellable = cancellable;
+    line->cancellation = g_cancellable_get_fd(cancellable);
+    line->channel = mk_channel_new(socket, LARGEST_ANSWER, wait_for_emulator, line);
+    return line;
 }
 
 MkLine *mk_line_open(const MkLauncher *launcher, GCancellable *cancellable, GError **error)
@@ -64,13 +77,19 @@ MkLine *mk_line_open(const MkLauncher *launcher, GCancellable *cancellable, GErr
     if (!mk_process_start_emulator(&process, launcher, &socket, error)) {
         return NULL;
     }
+    return line_to(process, socket, cancellable);
+}
 
-    MkLine *line = g_new0(MkLine, 1);
-    line->process = process;
-    line->cancellable = cancellable;
-    line->cancellation = g_cancellable_get_fd(cancellable);
-    line->channel = mk_channel_new(socket, LARGEST_ANSWER, wait_for_emulator, line);
-    return line;
+MkLine *mk_line_open_child(const char *name, const char *program, GCancellable *cancellable,
+                           GError **error)
+{
+    MkProcess process;
+    int socket = -1;
+
+    if (!mk_process_start(&process, name, (const char *[]){program, NULL}, &socket, error)) {
+        return NULL;
+    }
+    return line_to(process, socket, cancellable);
 }
 
 gboolean mk_line_await_start(MkLine *line, GError **error)

@@ -1,4 +1,4 @@
-/* The messages to and from one emulator's process. Trouble is MK_ERROR_INTERNAL, or
+/* The messages to and from one sealed process. Trouble is MK_ERROR_INTERNAL, or
  * G_IO_ERROR_CANCELLED, and ends the process. */
 #pragma once
 
@@ -11,6 +11,10 @@ typedef struct MkLine MkLine;
 
 /* `cancellable` is borrowed, and may be NULL. */
 MkLine *mk_line_open(const MkLauncher *launcher, GCancellable *cancellable, GError **error);
+
+/* To another program than the emulator. `name` is for messages, and is borrowed. */
+MkLine *mk_line_open_child(const char *name, const char *program, GCancellable *cancellable,
+                           GError **error);
 void mk_line_free(MkLine *line);
 
 gboolean mk_line_send(MkLine *line, MkMessageType type, const void *head, size_t head_size,

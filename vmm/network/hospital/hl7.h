@@ -1,0 +1,33 @@
+/* Messages of HL7 version 2, by chapter 2 of the standard. */
+#pragma once
+
+#include "vmm/network/hospital/packet.h"
+
+/* Times are in microseconds since 1970 UTC. */
+#define MK_HL7_NO_TIME INT64_MIN
+
+typedef struct {
+    char *code, *value, *unit; /* OBX-3.1, OBX-5 and OBX-6.1, unescaped, in UTF-8 */
+    int64_t time;              /* OBX-14, or else OBR-7 */
+} MkHl7Observation;
+
+typedef struct {
+    const char *flaw; /* why it is malformed, or NULL */
+    char delimiters[6];
+    char **header; /* MSH's fields as they came, or NULL if it has none */
+    const char *control_id;
+    int64_t time;
+    GArray *observations;
+} MkHl7Message;
+
+/* Takes any bytes. */
+MkHl7Message *mk_hl7_read(MkOctets bytes);
+void mk_hl7_message_free(MkHl7Message *message);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkHl7Message, mk_hl7_message_free)
+
+/* YYYY[MM[DD[HH[MM[SS[.S[S[S[S]]]]]]]]][+/-ZZZZ]. Without an offset it is UTC. */
+bool mk_hl7_read_time(const char *text, int64_t *time);
+
+/* In original mode, with the message's own delimiters. `code` is AA, AE or AR. */
+GString *mk_hl7_acknowledge(const MkHl7Message *message, const char *code, const char *reason,
+                            int64_t time, uint64_t serial);

@@ -1,0 +1,229 @@
+#include "vmm/network/hospital/wire.h"
+
+enum { BYTE_TIME = 80, FRAME_OVERHEAD = 24 }; /* nanoseconds; preamble, FCS and the gap */
+enum { TRANSIT_LIMIT = 65536, FRAGMENT_SIZE = MK_ETHER_MTU - MK_IP_HEADER };
+#define QUEUE_LIMIT (100 * MK_MILLISECOND)
+#define OVERTAKING_PATIENCE MK_SECOND
+
+/* A frame's label on the agenda: its MkFaultDirection, and these. */
+enum { WAY = 3, DAMAGED = 4, INJECTED = 8 };
+
+/* A frame that waits for the next one to overtake it. */
+typedef struct {
+    MkWire *wire;
+    GByteArray *frame;
+    uint32_t label, injection;
+    MkLiveFault *fault;
+    MkAlarm alarm;
+} Siding;
+
+struct MkWire {
+    MkSite *site;
+    void (*arrived)(void *context, MkFaultDirection way, MkOctets frame);
+    void *context;
+    MkTime busy_until;
+    size_t in_transit;
+    uint16_t packets_sent;
+    Siding sidings[WAY];
+};
+
+bool mk_wire_is_up(const MkWire *wire)
+{
+    return wire->site->signals[0][MK_NETWORK_SIGNAL_LINK] != 0;
+}
+
+static void arrive(void *context, uint32_t label, const uint8_t *bytes, size_t size)
+{
+    MkWire *wire = context;
+    MkFaultDirection way = label & WAY;
+    MkNetworkEvent event = {
+        .kind = way == MK_TO_DEVICE ? MK_NETWORK_TO_DEVICE : MK_NETWORK_FROM_DEVICE,
+        .bad_crc = (label & DAMAGED) != 0,
+    };
+
+    wire->in_transit -= !(label & INJECTED);
+    if (mk_wire_is_up(wire)) {
+        mk_site_tell(wire->site, event, (MkOctets){bytes, size});
+        if (!event.bad_crc) {
+            wire->arrived(wire->context, way, (MkOctets){bytes, size});
+        }
+    }
+}
+
+/* Like a switch, it drops what its queue has no room for. */
+static void dispatch(MkWire *wire, uint32_t label, MkTime delay, MkOctets frame)
+{
+    MkAgenda *agenda = &wire->site->agenda;
+    MkTime time = agenda->now;
+
+    if (wire->in_transit == TRANSIT_LIMIT) {
+        return;
+    }
+    if ((label & WAY) == MK_TO_DEVICE) {
+        time = MAX(time + MK_WIRE_LATENCY, wire->busy_until);
+        if (time - agenda->now > QUEUE_LIMIT) {
+            return;
+        }
+        wire->busy_until = time + (MkTime)(frame.size + FRAME_OVERHEAD) * BYTE_TIME;
+    }
+    wire->in_transit++;
+    mk_agenda_post(agenda, mk_time_after(time, delay), arrive, wire, label, frame.data, frame.size);
+}
+
+static void leave_siding(Siding *siding, MkTime delay)
+{
+    g_autoptr(GByteArray) frame = g_steal_pointer(&siding->frame);
+
+    mk_agenda_set(&siding->wire->site->agenda, &siding->alarm, MK_NEVER);
+    dispatch(siding->wire, siding->label, delay, mk_octets_of(frame));
+}
+
+static void stop_waiting(void *siding)
+{
+    leave_siding(siding, 0);
+}
+
+MkWire *mk_wire_new(MkSite *site,
+                    void (*arrived)(void *context, MkFaultDirection way, MkOctets frame),
+                    void *context)
+{
+    MkWire *wire = g_new0(MkWire, 1);
+
+    *wire = (MkWire){.site = site, .arrived = arrived, .context = context};
+    for (int way = 0; way < WAY; way++) {
+        wire->sidings[way] =
+            (Siding){.wire = wire, .alarm = {.ring = stop_waiting, .context = &wire->sidings[way]}};
+    }
+    return wire;
+}
+
+void mk_wire_free(MkWire *wire)
+{
+    for (int way = 0; way < WAY; way++) {
+        mk_agenda_set(&wire->site->agenda, &wire->sidings[way].alarm, MK_NEVER);
+        g_clear_pointer(&wire->sidings[way].frame, g_byte_array_unref);
+    }
+    g_free(wire);
+}
+
+static bool enter_siding(MkWire *wire, uint32_t label, MkOctets frame)
+{
+    MkSite *site = wire->site;
+    Siding *siding = &wire->sidings[label & WAY];
+
+    if (siding->frame != NULL) {
+        return false;
+    }
+    siding->fault = mk_site_choose_fault(site, MK_NETWORK_FRAME_REORDERING, label & WAY);
+    if (siding->fault == NULL) {
+        return false;
+    }
+    siding->frame = g_byte_array_append(g_byte_array_new(), frame.data, frame.size);
+    siding->label = label;
+    siding->injection = siding->fault->setting.injection;
+    mk_agenda_set(&site->agenda, &siding->alarm, site->agenda.now + OVERTAKING_PATIENCE);
+    return true;
+}
+
+void mk_wire_carry(MkWire *wire, MkFaultDirection way, MkOctets frame)
+{
+    MkSite *site = wire->site;
+    Siding *siding = &wire->sidings[way];
+    g_autofree uint8_t *damaged = NULL;
+    uint32_t label = way;
+
+    if (frame.size == 0 || !mk_wire_is_up(wire) ||
+        mk_site_strike(site, MK_NETWORK_FRAME_LOSS, way) != NULL) {
+        return;
+    }
+
+    MkLiveFault *corruption = mk_site_strike(site, MK_NETWORK_FRAME_CORRUPTION, way);
+    if (corruption != NULL) {
+        uint64_t bit = mk_random_next(&corruption->random) % (frame.size * 8);
+
+        frame.data = damaged = g_memdup2(frame.data, frame.size);
+        damaged[bit / 8] ^= 1 << bit % 8;
+        label |= DAMAGED;
+    }
+    if (enter_siding(wire, label, frame)) {
+        return;
+    }
+
+    const MkLiveFault *late = mk_site_strike(site, MK_NETWORK_FRAME_DELAY, way);
+    MkTime delay = late != NULL ? MAX(late->setting.by, 0) : 0;
+    dispatch(wire, label, delay, frame);
+    if (mk_site_strike(site, MK_NETWORK_FRAME_DUPLICATION, way) != NULL) {
+        dispatch(wire, label, delay, frame);
+    }
+    if (siding->frame != NULL) {
+        /* Only now is anything out of order. The fault may have ended meanwhile. */
+        if (siding->fault->in_force && siding->fault->setting.injection == siding->injection) {
+            mk_site_meet_fault(site, siding->fault);
+        }
+        leave_siding(siding, delay);
+    }
+}
+
+void mk_wire_inject(MkWire *wire, MkTime delay, MkOctets frame)
+{
+    MkAgenda *agenda = &wire->site->agenda;
+
+    mk_agenda_post(agenda, mk_time_after(agenda->now, delay), arrive, wire, MK_TO_DEVICE | INJECTED,
+                   frame.data, frame.size);
+}
+
+GByteArray *mk_wire_frame(const MkSite *site, uint32_t source, bool broadcast, uint16_t type,
+                          MkOctets body)
+{
+    bool is_near = ((source ^ site->device_address) & site->plan.mask) == 0 || type == MK_ETHER_ARP;
+
+    return mk_ether_write(&(MkEther){broadcast ? MK_MAC_BROADCAST : site->device_mac,
+                                     mk_site_mac_of(is_near ? source : site->plan.gateway), type,
+                                     body});
+}
+
+static void send_frame(MkWire *wire, uint32_t source, bool broadcast, uint16_t type, MkOctets body)
+{
+    g_autoptr(GByteArray) frame = mk_wire_frame(wire->site, source, broadcast, type, body);
+
+    mk_wire_carry(wire, MK_TO_DEVICE, mk_octets_of(frame));
+}
+
+void mk_wire_send_arp(MkWire *wire, const MkArp *arp)
+{
+    g_autoptr(GByteArray) body = mk_arp_write(arp);
+
+    send_frame(wire, arp->sender, arp->operation == MK_ARP_REQUEST, MK_ETHER_ARP,
+               mk_octets_of(body));
+}
+
+void mk_wire_send_ip(MkWire *wire, uint32_t peer, const MkEnds *ends, uint8_t protocol,
+                     GByteArray *body)
+{
+    MkIp ip = {.source = ends->host,
+               .destination = ends->device,
+               .protocol = protocol,
+               .id = ++wire->packets_sent};
+
+    if (mk_site_strike(wire->site, MK_NETWORK_ABSENT, peer) != NULL) {
+        return;
+    }
+    mk_ip_sum_body(&ip, body->data, body->len);
+    for (; ip.offset < body->len; ip.offset += FRAGMENT_SIZE) {
+        ip.body = mk_octets_after(mk_octets_of(body), ip.offset);
+        ip.more = ip.body.size > FRAGMENT_SIZE;
+        ip.body.size = MIN(ip.body.size, FRAGMENT_SIZE);
+
+        g_autoptr(GByteArray) packet = mk_ip_write(&ip);
+        send_frame(wire, ip.source, ip.destination == MK_IP_BROADCAST, MK_ETHER_IP,
+                   mk_octets_of(packet));
+    }
+}
+
+void mk_wire_send_udp(MkWire *wire, uint32_t peer, const MkEnds *ends, MkOctets data)
+{
+    g_autoptr(GByteArray) body =
+        mk_segment_write(MK_IP_UDP, &(MkSegment){ends->host_port, ends->device_port, .data = data});
+
+    mk_wire_send_ip(wire, peer, ends, MK_IP_UDP, body);
+}

@@ -1,0 +1,41 @@
+/* The way between the device and the hosts: its latency, its 100 Mbit/s, and the faults of frames.
+ */
+#pragma once
+
+#include "vmm/network/hospital/site.h"
+
+/* From a host to the device. The other way takes no time, which saves a stop for each frame. */
+#define MK_WIRE_LATENCY (200 * MK_MICROSECOND)
+
+typedef struct MkWire MkWire;
+
+/* `arrived` gets each frame that reaches either end undamaged. */
+MkWire *mk_wire_new(MkSite *site,
+                    void (*arrived)(void *context, MkFaultDirection way, MkOctets frame),
+                    void *context);
+void mk_wire_free(MkWire *wire);
+
+bool mk_wire_is_up(const MkWire *wire);
+
+void mk_wire_carry(MkWire *wire, MkFaultDirection way, MkOctets frame);
+
+/* To the device, past the faults and the queue. */
+void mk_wire_inject(MkWire *wire, MkTime delay, MkOctets frame);
+
+/* The frame in which a host's packet, or something of another type, reaches the device. */
+GByteArray *mk_wire_frame(const MkSite *site, uint32_t source, bool broadcast, uint16_t type,
+                          MkOctets body);
+
+void mk_wire_send_arp(MkWire *wire, const MkArp *arp);
+
+/* The two ends of a conversation. */
+typedef struct {
+    uint32_t host, device;
+    uint16_t host_port, device_port;
+} MkEnds;
+
+/* Sends ICMP, UDP or TCP, with its checksum made right, and in fragments if need be. Nothing comes
+ * from a `peer` that is absent. */
+void mk_wire_send_ip(MkWire *wire, uint32_t peer, const MkEnds *ends, uint8_t protocol,
+                     GByteArray *body);
+void mk_wire_send_udp(MkWire *wire, uint32_t peer, const MkEnds *ends, MkOctets data);
