@@ -1,5 +1,5 @@
-/* A patient who moves: a smooth random wave, with most of its power between 1 and 5 Hz, where the
- * pulse has its own. It exercises a monitor's logic and is fitted to no recording. */
+/* A patient who moves: a smooth random wave, of strokes that take 100 to 500 ms, as the parts of a
+ * beat do. It exercises a monitor's logic and is fitted to no recording. */
 #pragma once
 
 #include "device-models/sim/random.h"

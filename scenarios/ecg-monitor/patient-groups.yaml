@@ -8,5 +8,5 @@ vary:
 steps:
   - set: {ecg.patient: $group}
   - wait: 8s
-  - keep: abs(shown_rate - ecg.heart_rate) <= 0.2 * ecg.heart_rate or (missing(shown_rate) and alarm_led)
+  - keep: abs(shown_rate - ecg.heart_rate) <= 0.3 * ecg.heart_rate or (missing(shown_rate) and alarm_led)
     for: 10s

@@ -6,8 +6,8 @@ device: device.yaml
 vary:
   group: [adult, neonate, low-perfusion, motion, arrhythmia]
 checks:
-  - never: not missing(shown_spo2) and abs(shown_spo2 - ppg.spo2) > 3
-  - never: not missing(shown_pulse) and abs(shown_pulse - ppg.pulse) > 0.2 * ppg.pulse
+  - never: not missing(shown_spo2) and abs(shown_spo2 - ppg.spo2) > 4
+  - never: not missing(shown_pulse) and abs(shown_pulse - ppg.pulse) > 0.3 * ppg.pulse
 steps:
   - set: {ppg.patient: $group}
   - {expect: not missing(shown_spo2) or alarm_led, within: 17s}

@@ -1,4 +1,4 @@
-foreach name : ['max30102', 'tmp117', 'pulse', 'ecg', 'ads1292r']
+foreach name : ['max30102', 'tmp117', 'patients', 'pulse', 'ecg', 'ads1292r']
   test_programs += {
     'name': 'parts-' + name,
     'sources': files('test-' + name + '.c', 'bench.c'),
