@@ -16,7 +16,8 @@ typedef struct {
 } Label;
 
 typedef struct {
-    bool up; /* as last reported */
+    bool up;        /* as last reported */
+    bool unnoticed; /* the cable was pulled, and the firmware has not missed the link yet */
     uint32_t next_number;
     uint32_t first, used;
     uint8_t queue[MK_FRAME_QUEUE_BYTES];
@@ -123,6 +124,7 @@ static void follow_phy(void *context)
 
     if (up != state->up) {
         state->up = up;
+        state->unnoticed &= !up;
         digest(port, MK_DIGEST_LINK, 0, up | mode.fast << 1 | mode.full_duplex << 2);
         mk_board_report(port->board, MK_EVENT_LINK, 0, up, 0);
     }
@@ -176,6 +178,7 @@ void mk_ethernet_power_changed(MkEthernet *port)
 void mk_ethernet_plug(MkEthernet *port, bool in)
 {
     digest(port, MK_DIGEST_LINK, 1, in);
+    port->state->unnoticed |= !in;
     mk_phy_plug(port->phy, in);
 }
 
@@ -242,6 +245,14 @@ static void note_no_phy(const MkEthernet *port)
             "\"network:\"");
 }
 
+static void need_link(const MkEthernet *port)
+{
+    if (port->phy != NULL && port->state->unnoticed) {
+        port->state->unnoticed = false;
+        mk_board_report(port->board, MK_EVENT_LINK_MISSED, 0, 0, 0);
+    }
+}
+
 void mk_ethernet_transmit(MkEthernet *port, const uint8_t *bytes, size_t size, unsigned flags)
 {
     union {
@@ -249,6 +260,7 @@ void mk_ethernet_transmit(MkEthernet *port, const uint8_t *bytes, size_t size, u
         uint8_t room[sizeof(MkFrame) + MK_FRAME_LIMIT];
     } out;
 
+    need_link(port);
     digest_frame(port, MK_DIGEST_FRAME_OUT, bytes, size, flags);
     if (port->phy == NULL) {
         note_no_phy(port);
@@ -283,6 +295,7 @@ uint16_t mk_ethernet_read_phy(MkEthernet *port, unsigned address, unsigned index
 {
     uint16_t value = answers(port, address, false) ? mk_phy_read(port->phy, index) : UINT16_MAX;
 
+    need_link(port);
     digest(port, MK_DIGEST_MDIO_READ, address << 8 | index, value);
     return value;
 }

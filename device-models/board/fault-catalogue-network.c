@@ -6,7 +6,7 @@
 #define FRAME(word, about, ...)                                                                    \
     {                                                                                              \
         word, "network", about, "it sends such a frame, or one is meant for it", MK_INTO(NETWORK), \
-            MK_FAULT_STRIKES, .parameters = {                                                      \
+            MK_FAULT_STRIKES, "frames", .parameters = {                                            \
                 DIRECTION(MK_BOTH_WAYS),                                                           \
                 __VA_ARGS__                                                                        \
             }                                                                                      \
@@ -14,7 +14,7 @@
 #define HL7(word, about, ...)                                                                      \
     {                                                                                              \
         word, "peer", about, "it sends the peer a message that is treated so", MK_INTO(HL7_PEER),  \
-            MK_FAULT_STRIKES, .parameters = {                                                      \
+            MK_FAULT_STRIKES, "messages", .parameters = {                                          \
                 __VA_ARGS__                                                                        \
             }                                                                                      \
     }
@@ -30,7 +30,7 @@
 
 const MkFaultType mk_network_fault_types[MK_FAULT_COUNT - MK_BOARD_FAULTS] = {
     ROW(LINK_DOWN) = {"link-down", "network", "The cable is pulled.",
-                      "it had the link up, or tries to bring it up", MK_INTO(NETWORK),
+                      "it asks the PHY, or sends, before the link is back", MK_INTO(NETWORK),
                       .manner = MK_FAULT_HOLDS},
     ROW(FRAME_LOSS) = FRAME("frame-loss", "A frame does not arrive.", ),
     ROW(FRAME_DELAY) = FRAME("frame-delay", "A frame arrives late.",
@@ -39,24 +39,25 @@ const MkFaultType mk_network_fault_types[MK_FAULT_COUNT - MK_BOARD_FAULTS] = {
     ROW(FRAME_REORDERING) = FRAME("frame-reordering", "A frame arrives after the next.", ),
     ROW(FRAME_CORRUPTION) = FRAME("frame-corruption", "A frame arrives with other contents.", ),
     ROW(LEASE_EXPIRY) = {"lease-expiry", "network", "DHCP refuses to renew the lease.",
-                         "it asks for a renewal", MK_INTO(NETWORK), .manner = MK_FAULT_STRIKES},
+                         "it asks for a renewal", MK_INTO(NETWORK), MK_FAULT_STRIKES,
+                         .operations = "renewals"},
     ROW(WRONG_DNS) = {"wrong-dns", "network", "DNS answers with another address.",
-                      "it looks a name up", MK_INTO(NETWORK), MK_FAULT_STRIKES,
+                      "it looks a name up", MK_INTO(NETWORK), MK_FAULT_STRIKES, "queries",
                       .parameters = {{"address", MK_PARAMETER_IPV4, "", FIRST_EXAMPLE, 0,
                                       UINT32_MAX, FIRST_EXAMPLE, LAST_EXAMPLE,
                                       .summary = "which"}}},
     ROW(WRONG_TIME) = {"wrong-time", "network", "NTP answers with another time.",
-                       "it asks for the time", MK_INTO(NETWORK), MK_FAULT_STRIKES,
+                       "it asks for the time", MK_INTO(NETWORK), MK_FAULT_STRIKES, "requests",
                        .parameters = {NUMBER("by", "s", "how far ahead", 3600, -99.0 * YEAR,
                                              99.0 * YEAR, -YEAR, YEAR)}},
     ROW(NETWORK_FLOOD) =
-        {"flood", "network", "Frames that nobody asked for pour in.", "such a frame is sent to it",
+        {"flood", "network", "Frames that nobody asked for pour in.", "its MAC takes such a frame",
          MK_INTO(NETWORK), MK_FAULT_HOLDS,
          .parameters = {NUMBER("rate", "Hz", "frames a second", 1000, 0.001, 150000, 10, 10000),
                         CHOICE("with", "what they are", "ping", "syn", "arp", "udp", "broadcast"),
                         WHOLE("port", "to which syn and udp go", 80, 1, 65535, 1, 65535)}},
     ROW(MALFORMED) = {"malformed", "network", "Frames arrive that break their protocol's rules.",
-                      "such a frame is sent to it", MK_INTO(NETWORK), MK_FAULT_HOLDS,
+                      "its MAC takes such a frame", MK_INTO(NETWORK), MK_FAULT_HOLDS,
                       .parameters = {NUMBER("rate", "Hz", "frames a second", 100, 0.001, 150000, 1,
                                             1000),
                                      CHOICE("layer", "which protocol", "any", "ethernet", "arp",
@@ -66,7 +67,8 @@ const MkFaultType mk_network_fault_types[MK_FAULT_COUNT - MK_BOARD_FAULTS] = {
                    .manner = MK_FAULT_HOLDS},
     ROW(CONNECTION_RESET) = {"connection-reset", "peer",
                              "The peer resets the connection after the device's next write.",
-                             "it writes to the peer", PEERS, .manner = MK_FAULT_STRIKES},
+                             "it writes to the peer", PEERS, MK_FAULT_STRIKES,
+                             .operations = "writes"},
     ROW(SLOW) = HL7("slow", "The peer acknowledges late.",
                     NUMBER("by", "s", "how late", 5, 1e-6, 3600, 0.1, 60)),
     ROW(RATE_LIMIT) = HL7("rate-limit", "The peer takes only so many messages.",

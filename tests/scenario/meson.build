@@ -1,4 +1,4 @@
-foreach name : ['conditions', 'device-files', 'part-keys', 'scenario-files', 'variables']
+foreach name : ['conditions', 'device-files', 'network-keys', 'part-keys', 'scenario-files', 'variables']
   test_programs += {
     'name': name,
     'sources': files('folder.c', 'test-' + name + '.c'),

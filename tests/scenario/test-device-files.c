@@ -184,7 +184,6 @@ static void what_this_version_lacks_is_refused(void **state G_GNUC_UNUSED)
     const char *message = "is not available in this version";
     const Mistake rows[] = {
         {"`board: microbit", message},
-        {"`network: {peers: {}}", message},
         {0},
     };
 

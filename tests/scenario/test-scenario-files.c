@@ -298,7 +298,6 @@ static void mistakes_in_a_step_are_placed_and_explained(void **state G_GNUC_UNUS
         {"{repeat: 100000, steps: [{repeat: `11, steps: [wait: 1ms]}]}", "1000000 steps"},
         {"{repeat: 1000, steps: [{repeat: 1000, steps: [wait: 1ms]}]}", "1000000 steps"},
         {"{repeat: 1001, steps: [`wait: 1d]}", "limit of 1000 days"},
-        {"`connect: tcp/4000", "not available in this version"},
         {"{inject: power-cut, into: `ppg}", "does not apply to a max30102"},
         {"{inject: bounce, into: `ppg.spo2}", "does not apply to ppg.spo2"},
         {"{inject: noise, into: ppg, `amplitud: 1%}", "did you mean \"amplitude\"?"},

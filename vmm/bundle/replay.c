@@ -95,7 +95,8 @@ MkReplay *mk_replay_new(const MkBundle *bundle, const MkRunOptions *options, gbo
                             .context = replay},
                            replay->journal,
                            replay->shelf,
-                           check_limits};
+                           check_limits,
+                           NULL};
     replay->player = mk_player_new(&playback, error);
     return replay->player != NULL ? g_steal_pointer(&replay) : NULL;
 }

@@ -76,6 +76,16 @@ static void append_why_missing(GString *text, const MkTrace *trace, const MkRead
         g_string_append_printf(text, " (no row of the display has matched '%s')",
                                g_regex_get_pattern(meter->reading->match));
     }
+    if (meter->reading->peer != G_MAXUINT && !meter->matched) {
+        const char *code = meter->reading->observation;
+
+        g_string_append_printf(
+            text,
+            code != NULL ? " (%s has stored no observation %s)"
+                         : " (nothing that %s got has matched '%s')",
+            g_array_index(trace->device->streams, MkDeviceStream, meter->reading->peer).name,
+            code != NULL ? code : g_regex_get_pattern(meter->reading->match));
+    }
     if (uart == G_MAXUINT) {
         return;
     }

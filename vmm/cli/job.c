@@ -16,6 +16,16 @@ static void log_byte(void *context, guint uart, uint8_t byte)
     mk_folder_log(((Listener *)context)->folder, uart, byte);
 }
 
+static void log_frame(void *context, const MkFrame *frame)
+{
+    mk_folder_log_frame(((Listener *)context)->folder, frame);
+}
+
+static void log_network(void *context, const MkNetworkEvent *event, const uint8_t *bytes)
+{
+    mk_folder_log_network(((Listener *)context)->folder, event, bytes);
+}
+
 static void note_progress(void *context, MkTime time)
 {
     ((Listener *)context)->job->reached = time;
@@ -67,6 +77,8 @@ static gboolean run_into_folder(MkJob *job, MkResult *result, const MkJobOptions
                                             .openings = options->openings,
                                             .sweep = job->run->file,
                                             .printed = log_byte,
+                                            .transmitted = log_frame,
+                                            .networked = log_network,
                                             .reached = note_progress,
                                             .context = &listener});
     return result->interrupted || (mk_folder_close_logs(folder, error) &&

@@ -1,12 +1,17 @@
 #include "vmm/evidence/folder.h"
 
+#include "vmm/network/capture.h"
+#include "vmm/runner/diagnosis.h"
+
 #include <errno.h>
 #include <glib/gstdio.h>
 
 struct MkFolder {
     char *path;
-    GPtrArray *logs; /* FILE, one a UART */
-    int trouble;     /* the first error number */
+    GPtrArray *logs; /* FILE: one a UART, then one a peer, then that of egress */
+    guint first_peer;
+    MkCapture *capture; /* or NULL */
+    int trouble;        /* the first error number */
 };
 
 static gboolean fail(const char *path, int number, GError **error)
@@ -25,6 +30,33 @@ void mk_folder_forget(const char *path)
     g_unlink(bundle);
 }
 
+static gboolean open_log(MkFolder *folder, const char *name, const char *extension, GError **error)
+{
+    g_autofree char *path = g_strdup_printf("%s/%s.%s", folder->path, name, extension);
+    FILE *log = fopen(path, "wbe");
+
+    if (log == NULL) {
+        return fail(folder->path, errno, error);
+    }
+    g_ptr_array_add(folder->logs, log);
+    return TRUE;
+}
+
+static gboolean open_network(MkFolder *folder, const MkDevice *device, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder->path, "network.pcapng", NULL);
+
+    folder->first_peer = folder->logs->len;
+    for (guint i = 0; i < device->network->peer_count; i++) {
+        if (!open_log(folder, g_array_index(device->streams, MkDeviceStream, i).name, "log",
+                      error)) {
+            return FALSE;
+        }
+    }
+    folder->capture = mk_capture_create(path, error);
+    return folder->capture != NULL && open_log(folder, "egress", "txt", error);
+}
+
 MkFolder *mk_folder_open(const char *path, const MkDevice *device, GError **error)
 {
     g_autoptr(MkFolder) folder = g_new0(MkFolder, 1);
@@ -36,17 +68,12 @@ MkFolder *mk_folder_open(const char *path, const MkDevice *device, GError **erro
         return NULL;
     }
     for (guint i = 0; i < device->uarts->len; i++) {
-        g_autofree char *name =
-            g_strdup_printf("%s/%s.log", path, g_array_index(device->uarts, MkDeviceUart, i).name);
-        FILE *log = fopen(name, "wbe");
-
-        if (log == NULL) {
-            fail(path, errno, error);
+        if (!open_log(folder, g_array_index(device->uarts, MkDeviceUart, i).name, "log", error)) {
             return NULL;
         }
-        g_ptr_array_add(folder->logs, log);
     }
-    return g_steal_pointer(&folder);
+    return device->network == NULL || open_network(folder, device, error) ? g_steal_pointer(&folder)
+                                                                          : NULL;
 }
 
 void mk_folder_free(MkFolder *folder)
@@ -64,6 +91,34 @@ void mk_folder_log(MkFolder *folder, guint uart, uint8_t byte)
     }
 }
 
+static void log_bytes(MkFolder *folder, guint log, const void *bytes, size_t size)
+{
+    if (fwrite(bytes, 1, size, g_ptr_array_index(folder->logs, log)) != size) {
+        folder->trouble = errno;
+    }
+}
+
+void mk_folder_log_frame(MkFolder *folder, const MkFrame *frame)
+{
+    mk_capture_add(folder->capture, frame->time, MK_FROM_DEVICE,
+                   (frame->flags & MK_FRAME_BAD_CRC) != 0, frame->bytes, frame->size);
+}
+
+void mk_folder_log_network(MkFolder *folder, const MkNetworkEvent *event, const uint8_t *bytes)
+{
+    if (event->kind == MK_NETWORK_TO_DEVICE) {
+        mk_capture_add(folder->capture, event->time, MK_TO_DEVICE, event->bad_crc != 0, bytes,
+                       event->size);
+    } else if (event->kind == MK_NETWORK_RECEIVED) {
+        log_bytes(folder, folder->first_peer + event->peer, bytes, event->size);
+    } else if (event->kind == MK_NETWORK_EGRESS) {
+        g_autofree char *deed = mk_egress_describe(event->time, (const char *)bytes);
+        g_autofree char *line = g_strconcat(deed, "\n", NULL);
+
+        log_bytes(folder, folder->logs->len - 1, line, strlen(line));
+    }
+}
+
 gboolean mk_folder_close_logs(MkFolder *folder, GError **error)
 {
     for (guint i = 0; i < folder->logs->len; i++) {
@@ -72,7 +127,9 @@ gboolean mk_folder_close_logs(MkFolder *folder, GError **error)
         }
     }
     g_ptr_array_set_size(folder->logs, 0);
-    return folder->trouble == 0 || fail(folder->path, folder->trouble, error);
+    return (folder->capture == NULL ||
+            mk_capture_close(g_steal_pointer(&folder->capture), error)) &&
+           (folder->trouble == 0 || fail(folder->path, folder->trouble, error));
 }
 
 gboolean mk_write_file(const char *folder, const char *name, const char *text, GError **error)

@@ -1,4 +1,4 @@
-/* A run's folder: its UART logs as they come, and result.json once it is over. */
+/* A run's folder: its logs and capture as they come, and result.json once it is over. */
 #pragma once
 
 #include "vmm/runner/result.h"
@@ -14,6 +14,8 @@ void mk_folder_free(MkFolder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkFolder, mk_folder_free)
 
 void mk_folder_log(MkFolder *folder, guint uart, uint8_t byte);
+void mk_folder_log_frame(MkFolder *folder, const MkFrame *frame);
+void mk_folder_log_network(MkFolder *folder, const MkNetworkEvent *event, const uint8_t *bytes);
 
 /* Fails if a log could not be written in full. */
 gboolean mk_folder_close_logs(MkFolder *folder, GError **error);

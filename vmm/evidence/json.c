@@ -260,6 +260,7 @@ char *mk_json_document(const MkResult *result, const char *folder)
     put_writes(put_list(object, "writes"), result->writes);
     put_snapshots(put_list(object, "snapshots"), result->journal);
     put_count(object, "incident_count", result->incident_count);
+    put_count(object, "egress_count", result->egress_count);
     put_incidents(put_list(object, "incidents"), result->incidents);
     put_unmodelled(put_list(object, "unmodelled"), result->notes);
     put_texts(object, "notes", remarks);

@@ -1,5 +1,6 @@
 #include "vmm/runner/boot.h"
 
+#include "vmm/runner/cable.h"
 #include "vmm/runner/diagnosis.h"
 #include "vmm/runner/displays.h"
 
@@ -10,8 +11,11 @@ typedef struct {
     const MkBootOptions *boot;
     const MkRunOptions *options;
     MkPlayer *player;
+    MkJournal *journal;
+    MkCable *cable;    /* or NULL */
+    MkTime frontier;   /* how far the network has come; a debugger may be behind it */
     GArray *incidents; /* MkIncident: not yet noted */
-    guint64 events, incident_count;
+    guint64 events, incident_count, egress_count;
 } Boot;
 
 static void take_event(void *context, const MkEvent *event)
@@ -49,7 +53,52 @@ static void note_with_location(const Boot *boot, char *text, const MkCpuState *c
     g_free(text);
 }
 
-static gboolean note_incidents(void *context, MkPlayer *player, GError **error G_GNUC_UNUSED)
+static void take_frame(void *context, const MkFrame *frame)
+{
+    Boot *boot = context;
+
+    boot->events++;
+    boot->frontier = frame->time;
+    mk_cable_take_frame(boot->cable, frame);
+}
+
+static void hear(void *context, const MkNetworkEvent *event, const uint8_t *bytes)
+{
+    Boot *boot = context;
+
+    if (event->kind == MK_NETWORK_EGRESS && boot->egress_count++ < NOTED_INCIDENTS) {
+        note(boot, mk_egress_describe(event->time, (const char *)bytes));
+    }
+}
+
+static void bound(void *context, MkRunOrder *order)
+{
+    mk_cable_bound(((Boot *)context)->cable, order);
+}
+
+/* The journal is written just ahead of the player, so that a debugger can go back in it. */
+static gboolean serve_network(Boot *boot, MkStop stop, GError **error)
+{
+    MkCommand command;
+    const uint8_t *bytes = NULL;
+
+    if (stop.reason != MK_STOP_TIME || stop.time < boot->frontier) {
+        return TRUE;
+    }
+    boot->frontier = stop.time;
+    if (!mk_cable_advance(boot->cable, stop.time, error)) {
+        return FALSE;
+    }
+    while (mk_cable_take_command(boot->cable, &command, &bytes)) {
+        command.time = stop.time;
+        g_array_set_size(boot->journal->entries, boot->journal->entries->len - 1);
+        mk_journal_add(boot->journal, &command, bytes);
+        mk_journal_mark(boot->journal, MK_MARK_END, boot->boot->span, "");
+    }
+    return TRUE;
+}
+
+static gboolean attend(void *context, MkPlayer *player, GError **error)
 {
     Boot *boot = context;
 
@@ -60,7 +109,7 @@ static gboolean note_incidents(void *context, MkPlayer *player, GError **error G
         note_with_location(boot, mk_incident_describe(incident), &incident->cpu);
     }
     g_array_set_size(boot->incidents, 0);
-    return TRUE;
+    return boot->cable == NULL || serve_network(boot, mk_player_position(player).stop, error);
 }
 
 static gboolean run(Boot *boot, MkVerdict *verdict, GError **error)
@@ -86,6 +135,10 @@ static gboolean run(Boot *boot, MkVerdict *verdict, GError **error)
     if (boot->incident_count > NOTED_INCIDENTS) {
         note(boot, g_strdup_printf("%" G_GUINT64_FORMAT " more resets and faults followed",
                                    boot->incident_count - NOTED_INCIDENTS));
+    }
+    if (boot->egress_count > NOTED_INCIDENTS) {
+        note(boot, g_strdup_printf("%" G_GUINT64_FORMAT " more attempts to get out followed",
+                                   boot->egress_count - NOTED_INCIDENTS));
     }
     *verdict = passed != NULL ? MK_INCONCLUSIVE : MK_PASS;
     note_with_location(
@@ -120,13 +173,17 @@ gboolean mk_boot(const MkDevice *device, const MkBootOptions *boot_options,
     g_autoptr(GArray) notes = g_array_new(FALSE, FALSE, sizeof(MkNote));
     g_autoptr(MkJournal) journal = mk_journal_new();
     g_autoptr(MkShelf) shelf = boot_options->debug != NULL ? mk_shelf_open(NULL) : NULL;
-    Boot boot = {
-        .device = device, .boot = boot_options, .options = options, .incidents = incidents};
+    Boot boot = {.device = device,
+                 .boot = boot_options,
+                 .options = options,
+                 .journal = journal,
+                 .incidents = incidents};
     MkLaunch launch = {.program = options->emulator,
                        .device = device,
                        .seed = boot_options->seed,
                        .event = take_event,
                        .incident = take_incident,
+                       .frame = take_frame,
                        .context = &boot};
 
     mk_journal_add(journal, &(MkCommand){.kind = MK_COMMAND_POWER, .number = 1}, NULL);
@@ -136,8 +193,15 @@ gboolean mk_boot(const MkDevice *device, const MkBootOptions *boot_options,
         note(&boot, g_strdup(*warning));
     }
 
-    g_autoptr(MkPlayer) player =
-        mk_player_new(&(MkPlayback){launch, journal, shelf, note_incidents}, error);
+    g_autoptr(MkCable) cable =
+        device->network != NULL ? mk_cable_new(&launch, hear, &boot, error) : NULL;
+    if (device->network != NULL && cable == NULL) {
+        return FALSE;
+    }
+    boot.cable = cable;
+
+    g_autoptr(MkPlayer) player = mk_player_new(
+        &(MkPlayback){launch, journal, shelf, attend, cable != NULL ? bound : NULL}, error);
     boot.player = player;
     if (player == NULL || !mk_player_play(player, 0, 1, error) || !run(&boot, verdict, error) ||
         !note_displays(&boot, error) ||

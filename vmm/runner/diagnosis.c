@@ -72,6 +72,11 @@ char *mk_incident_describe(const MkIncident *incident)
                        cause != NULL ? ": " : NULL, cause, NULL);
 }
 
+char *mk_egress_describe(MkTime time, const char *deed)
+{
+    return g_strdup_printf("the device tried to %s at %s", deed, mk_instant_text(time).text);
+}
+
 char *mk_note_describe(const MkNote *note)
 {
     static const char *const remarks[] = {

@@ -15,6 +15,9 @@ MkAllowed mk_incident_flag(const MkIncident *incident);
 /* "the watchdog reset the chip at 3.204 s" */
 char *mk_incident_describe(const MkIncident *incident);
 
+/* "the device tried to look up example.org at 3.204 s" */
+char *mk_egress_describe(MkTime time, const char *deed);
+
 /* "CAN1.MSR is not modelled; read 3 times, first at 0.020 s" */
 char *mk_note_describe(const MkNote *note);
 

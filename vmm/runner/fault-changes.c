@@ -1,6 +1,7 @@
 #include "vmm/runner/fault-changes.h"
 
 #include "vmm/runner/steps.h"
+#include "vmm/runner/traffic.h"
 
 void mk_session_change_faults(MkSession *session)
 {
@@ -10,6 +11,8 @@ void mk_session_change_faults(MkSession *session)
                               &change)) {
         if (change.order.fault < MK_BOARD_FAULTS) {
             mk_session_command(session, mk_fault_command(&change), &change.order);
+        } else {
+            mk_traffic_change_fault(session->traffic, &change);
         }
     }
 }

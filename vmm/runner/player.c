@@ -198,6 +198,9 @@ static gboolean advance(MkPlayer *player, const MkRunOrder *order, guint limit, 
     gint64 began = g_get_monotonic_time();
     bounded.until =
         MIN(order->until, mk_journal_at(playback->journal, player->position.entry, NULL)->time);
+    if (playback->bound != NULL) {
+        playback->bound(playback->launch.context, &bounded);
+    }
     if (!mk_emulator_run(player->emulator, &bounded, error)) {
         return FALSE;
     }

@@ -13,6 +13,8 @@ typedef struct {
     MkShelf *shelf;           /* NULL if it only ever goes forward */
     /* Optional: called after each stop with the launch's context. FALSE, with an error, ends it. */
     gboolean (*stopped)(void *context, MkPlayer *player, GError **error);
+    /* Optional: may add stops to each order. */
+    void (*bound)(void *context, MkRunOrder *order);
 } MkPlayback;
 
 /* What `playback` points to is borrowed. */

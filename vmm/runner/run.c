@@ -5,6 +5,7 @@
 #include "vmm/runner/idle-pins.h"
 #include "vmm/runner/player.h"
 #include "vmm/runner/steps.h"
+#include "vmm/runner/traffic.h"
 
 static void collect_recordings(const MkStep *step, void *recordings)
 {
@@ -123,6 +124,9 @@ static gboolean finish(MkSession *session)
     mk_monitor_finish(session->monitor, mk_session_now(session), result->checks);
     mk_injections_finish(session->injections, result);
     mk_outbox_finish(session->outbox, result);
+    if (session->traffic != NULL) {
+        mk_traffic_finish(session->traffic);
+    }
     doubt_readings(session);
     mk_doubt_idle_pins(session);
     doubt_idle_run(result);

@@ -15,6 +15,10 @@ typedef struct {
     void (*reached)(void *context, MkTime time);
     void *context;
 
+    /* The same: each frame as it leaves the device, and all that happens on the network. */
+    void (*transmitted)(void *context, const MkFrame *frame);
+    MkNetworkListener *networked;
+
     /* Where runs share their beginnings, and this run's sweep there; or NULL. */
     MkOpenings *openings;
     const void *sweep;

@@ -2,6 +2,7 @@
 
 #include "vmm/runner/diagnosis.h"
 #include "vmm/runner/fault-changes.h"
+#include "vmm/runner/traffic.h"
 #include "vmm/runner/variables.h"
 #include "vmm/scenario/units.h"
 
@@ -84,11 +85,21 @@ static void take_event(void *context, const MkEvent *event)
         mk_session_note_power(session, event->value != 0, event->time);
     } else if (event->kind == MK_EVENT_VARIABLE) {
         take_variable(session, event);
+    } else if (event->kind == MK_EVENT_FRAME || event->kind == MK_EVENT_LINK_MISSED) {
+        mk_traffic_take_event(session->traffic, event);
     } else if (event->kind == MK_EVENT_UART_IN) {
         mk_outbox_arrived(session->outbox, event->channel, event->detail != 0);
     } else if (event->kind == MK_EVENT_UART_OUT && options->printed != NULL) {
         options->printed(options->context, event->channel, (uint8_t)event->value);
     }
+}
+
+static void take_frame(void *context, const MkFrame *frame)
+{
+    MkSession *session = context;
+
+    session->result->events++;
+    mk_traffic_take_frame(session->traffic, frame);
 }
 
 static void take_incident(void *context, const MkIncident *incident)
@@ -131,11 +142,15 @@ void mk_session_open(MkSession *session, MkResult *result, const MkRunOptions *o
                        .cancellable = options->cancellable,
                        .event = take_event,
                        .incident = take_incident,
+                       .frame = take_frame,
                        .context = session,
                        .cover = options->cover,
                        .kept = options->kept,
                        .variables = session->variables};
-    session->emulator = mk_emulator_start(&launch, &session->error);
+    if (session->device->network != NULL) {
+        session->traffic = mk_traffic_new(session, &launch, &session->error);
+    }
+    session->emulator = session->error == NULL ? mk_emulator_start(&launch, &session->error) : NULL;
     session->over = session->emulator == NULL;
     if (!session->over && options->openings != NULL) {
         session->share = mk_share_begin(options->openings, options->sweep, scenario,
@@ -148,6 +163,7 @@ void mk_session_open(MkSession *session, MkResult *result, const MkRunOptions *o
 void mk_session_close(MkSession *session)
 {
     g_clear_pointer(&session->emulator, mk_emulator_free);
+    g_clear_pointer(&session->traffic, mk_traffic_free);
     g_array_unref(session->variables);
     g_array_unref(session->variable_signals);
     g_clear_error(&session->error);
@@ -235,6 +251,9 @@ static void give_due_commands(MkSession *session)
     while (mk_outbox_take(session->outbox, &command, bytes)) {
         mk_session_command(session, command, bytes);
     }
+    if (session->traffic != NULL) {
+        mk_traffic_serve(session->traffic);
+    }
 }
 
 gboolean mk_session_settle(MkSession *session)
@@ -242,7 +261,7 @@ gboolean mk_session_settle(MkSession *session)
     give_due_commands(session);
     while (!session->over && session->unsettled) {
         run(session, &(MkRunOrder){.until = mk_session_now(session)});
-        mk_session_change_faults(session);
+        give_due_commands(session);
     }
     return !session->over;
 }
@@ -301,6 +320,9 @@ gboolean mk_session_advance(MkSession *session, MkTime until, const MkWatch *wat
     }
     mk_session_await_faults(session, &order);
     mk_outbox_watch(session->outbox, &order.watch);
+    if (session->traffic != NULL) {
+        mk_cable_bound(mk_traffic_cable(session->traffic), &order);
+    }
     if (!run(session, &order) || !mark_digest(session)) {
         return FALSE;
     }

@@ -6,6 +6,8 @@
 #include "vmm/runner/outbox.h"
 #include "vmm/runner/run.h"
 
+typedef struct MkTraffic MkTraffic;
+
 typedef struct {
     MkResult *result;
     const MkRunOptions *options;
@@ -19,6 +21,7 @@ typedef struct {
     MkMonitor *monitor;
     MkInjections *injections;
     MkOutbox *outbox;
+    MkTraffic *traffic;   /* NULL without a network */
     GArray *incidents;    /* MkIncident: reported, and not yet judged */
     MkFlagSet idle_parts; /* once the run is over */
     size_t next_pause;

@@ -99,8 +99,8 @@ static void remark_on_silence(const MkSession *session, const MkStep *step, MkTi
                                              ? session->trace->readings[signal->index].reading
                                              : NULL;
 
-        if (reading != NULL && reading->uart != G_MAXUINT && reading->expires == MK_NEVER &&
-            mk_signals_last_value(signals, index) <= start &&
+        if (reading != NULL && (reading->uart != G_MAXUINT || reading->peer != G_MAXUINT) &&
+            reading->expires == MK_NEVER && mk_signals_last_value(signals, index) <= start &&
             mk_signals_value(signals, index, mk_session_now(session)).known) {
             g_ptr_array_add(session->result->remarks,
                             g_strdup_printf("line %d: %s got no new value during this step; "
@@ -129,14 +129,15 @@ void mk_step_keep(MkSession *session, const MkStep *step, MkOutcome *outcome)
 
 static void fail_receive(MkSession *session, const MkStep *step, MkOutcome *outcome, MkTime start)
 {
-    const MkTranscript *transcript = &session->trace->transcripts[step->target];
-    const char *uart = g_array_index(session->device->uarts, MkDeviceUart, step->target).name;
+    const char *uart = NULL;
+    const MkTranscript *transcript = mk_trace_transcript(session->trace, step, &uart);
+    const char *verb = step->medium == MK_MEDIUM_UART ? "printed" : "got";
     g_autofree char *what = g_strdup_printf("'%s' from %s", outcome->text, uart);
     g_autoptr(GString) tail = mk_transcript_tail(transcript, FALSE);
     g_autofree char *quoted = mk_quote_bytes(tail->str, tail->len);
     char *seen = tail->len > 0
-                     ? g_strdup_printf("%s last printed %s", uart, quoted)
-                     : g_strdup_printf("%s has printed nothing%s", uart,
+                     ? g_strdup_printf("%s last %s %s", uart, verb, quoted)
+                     : g_strdup_printf("%s has %s nothing%s", uart, verb,
                                        transcript->printed > 0 ? " since the last match" : "");
 
     fail(session, step, outcome, expected_in_time(what, step, start), seen);
@@ -148,13 +149,15 @@ void mk_step_receive(MkSession *session, const MkStep *step, MkOutcome *outcome)
     MkTime deadline = mk_time_after(start, step->span);
     MkWatch watch = {0};
 
-    memset(&watch.uart_bytes[step->target], UINT8_MAX, sizeof(MkFlagSet));
+    if (step->medium == MK_MEDIUM_UART) {
+        memset(&watch.uart_bytes[step->target], UINT8_MAX, sizeof(MkFlagSet));
+    }
     outcome->verdict = MK_INCONCLUSIVE;
     for (gboolean running = mk_session_settle(session); running;
          running = mk_session_advance(session, deadline, &watch)) {
         MkTime now = mk_session_now(session);
-        MkSearchOutcome search = mk_transcript_search(&session->trace->transcripts[step->target],
-                                                      step->pattern, now >= deadline);
+        MkSearchOutcome search = mk_transcript_search(
+            mk_trace_transcript(session->trace, step, NULL), step->pattern, now >= deadline);
 
         if (search == MK_SEARCH_FOUND) {
             outcome->verdict = MK_PASS;

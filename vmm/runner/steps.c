@@ -4,6 +4,7 @@
 #include "vmm/runner/fault-changes.h"
 #include "vmm/runner/setting.h"
 #include "vmm/runner/step-pattern.h"
+#include "vmm/runner/traffic.h"
 
 typedef struct {
     MkSession *session;
@@ -49,7 +50,11 @@ static void step_press(MkSession *session, const MkStep *step, MkOutcome *outcom
 
 static void step_send(MkSession *session, const MkStep *step, MkOutcome *outcome G_GNUC_UNUSED)
 {
-    mk_outbox_add(session->outbox, step, mk_session_now(session));
+    if (step->medium == MK_MEDIUM_UART) {
+        mk_outbox_add(session->outbox, step, mk_session_now(session));
+    } else {
+        mk_traffic_send(session->traffic, step);
+    }
 }
 
 static void switch_power(MkSession *session, gboolean on)
@@ -148,6 +153,8 @@ static const struct {
     [MK_STEP_RESET] = {"reset", step_reset, FALSE, FALSE},
     [MK_STEP_REPEAT] = {"repeat", NULL, FALSE, FALSE},
     [MK_STEP_SNAPSHOT] = {"snapshot", step_snapshot, FALSE, FALSE},
+    [MK_STEP_CONNECT] = {"connect", mk_step_connect, TRUE, TRUE},
+    [MK_STEP_CLOSE] = {"close", mk_step_close, FALSE, FALSE},
     [MK_STEP_WRITE] = {"write", step_write, FALSE, FALSE},
     [MK_STEP_PATTERN] = {"pattern", mk_step_pattern, TRUE, FALSE},
 };
@@ -181,7 +188,7 @@ static void prepare(const MkStep *step, void *context)
         mk_step_pattern_prepare(session, step, &outcome);
     } else if (step->pattern != NULL) {
         outcome.text = g_regex_get_pattern(step->pattern);
-        session->trace->transcripts[step->target].keeps = TRUE;
+        mk_trace_transcript(session->trace, step, NULL)->keeps = TRUE;
     }
     g_hash_table_insert(walk->positions, (void *)step,
                         GUINT_TO_POINTER(session->result->steps->len));

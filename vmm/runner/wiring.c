@@ -131,6 +131,7 @@ gboolean mk_wiring_has(const MkLaunch *launch, const MkEvent *event)
     case MK_EVENT_FRAME:
         return device->ethernet.present && event->value >= 0 && event->value < MK_FRAME_FATES;
     case MK_EVENT_LINK:
+    case MK_EVENT_LINK_MISSED:
         return device->ethernet.present && (event->value == 0 || event->value == 1);
     case MK_EVENT_VARIABLE:
         return launch->variables != NULL && event->channel < launch->variables->len &&

@@ -5,6 +5,7 @@
 #include "vmm/input/suggest.h"
 #include "vmm/protocol/cpu-state.h"
 #include "vmm/scenario/entries.h"
+#include "vmm/scenario/network.h"
 #include "vmm/scenario/values.h"
 #include "vmm/scenario/wiring.h"
 
@@ -50,6 +51,12 @@ static void clear_reading(gpointer data)
     g_free(reading->name);
     g_clear_pointer(&reading->match, g_regex_unref);
     g_bytes_unref(reading->end);
+    g_free(reading->observation);
+}
+
+static void clear_stream(gpointer stream)
+{
+    g_free(((MkDeviceStream *)stream)->name);
 }
 
 static void clear_signal(gpointer signal)
@@ -77,6 +84,7 @@ static MkDevice *new_device(void)
     device->parts = new_array(sizeof(MkDevicePart), clear_part);
     device->readings = new_array(sizeof(MkDeviceReading), clear_reading);
     device->signals = new_array(sizeof(MkSignal), clear_signal);
+    device->streams = new_array(sizeof(MkDeviceStream), clear_stream);
     device->part_files = g_ptr_array_new_with_free_func(g_free);
     g_array_append_val(device->signals, time);
     return device;
@@ -95,6 +103,8 @@ void mk_device_free(MkDevice *device)
     g_array_unref(device->parts);
     g_array_unref(device->readings);
     g_array_unref(device->signals);
+    g_array_unref(device->streams);
+    g_free(device->network);
     g_ptr_array_unref(device->part_files);
     g_free(device);
 }
@@ -217,9 +227,9 @@ static const MkKey device_keys[] = {
     {"uarts", MK_KEY_SECTION, mk_read_uarts, 0, "{console: usart2}"},
     {"pins", MK_KEY_SECTION, mk_read_pins, 0, "{alarm_led: PC13}"},
     {"parts", MK_KEY_SECTION, mk_read_parts, 0, "{ppg: {model: max30102, bus: i2c1}}"},
+    {"network", MK_KEY_OPTIONAL, mk_read_network, 0, "{peers: {server: {address: 10.0.2.20}}}"},
     {"readings", MK_KEY_SECTION, mk_read_readings, 0, "{shown_spo2: {match: 'SpO2=(\\d+)'}}"},
     MK_UNAVAILABLE("board"),
-    MK_UNAVAILABLE("network"),
     {0},
 };
 

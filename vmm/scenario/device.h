@@ -4,6 +4,7 @@
 #include "device-models/board/scale.h"
 #include "device-models/chips/chip.h"
 #include "vmm/firmware/variable.h"
+#include "vmm/network/event.h"
 
 enum { MK_NAME_LIMIT = 64, MK_OUTPUT_LIMIT = 256, MK_NO_OUTPUT = MK_OUTPUT_LIMIT };
 
@@ -41,18 +42,35 @@ typedef struct {
     char *interrupt; /* a pin as the chip lists it, or NULL */
 } MkDevicePart;
 
+/* What steps call the network as a whole. */
+#define MK_NETWORK_NAME "network"
+
+/* The listening side of a peer, or a connection that a scenario names. */
+typedef struct {
+    char *name;
+    guint peer;
+    uint16_t protocol; /* 0 for a listening side */
+} MkDeviceStream;
+
+static inline guint mk_network_signal_index(guint peer, MkNetworkSignal signal)
+{
+    return peer * MK_NETWORK_SIGNALS + signal;
+}
+
 enum { MK_VARIABLE_READING_LIMIT = 64 };
 
 typedef struct {
     char *name;
     gboolean is_variable;
     MkVariable variable;
-    guint uart;     /* G_MAXUINT for a variable or a display */
-    guint display;  /* the output, or MK_NO_OUTPUT */
-    GRegex *match;  /* compiled with G_REGEX_RAW; has at least one group; NULL for a variable */
-    GBytes *end;    /* what ends a record; NULL for lines, which end in LF, CR or both */
-    guint frame;    /* if not 0, records have this many bytes instead */
-    MkTime expires; /* MK_NEVER if it does not */
+    guint uart;        /* G_MAXUINT for a variable, a display or a peer */
+    guint peer;        /* or G_MAXUINT */
+    char *observation; /* the code of what that peer stores; NULL to read its stream */
+    guint display;     /* the output, or MK_NO_OUTPUT */
+    GRegex *match;     /* compiled with G_REGEX_RAW; has at least one group; NULL for a variable */
+    GBytes *end;       /* what ends a record; NULL for lines, which end in LF, CR or both */
+    guint frame;       /* if not 0, records have this many bytes instead */
+    MkTime expires;    /* MK_NEVER if it does not */
     MkPlace place;
 } MkDeviceReading;
 
@@ -68,6 +86,7 @@ typedef enum {
     MK_SIGNAL_CRYSTAL,    /* index: the MkCrystal; true while it has failed */
     MK_SIGNAL_HEART_RATE, /* index: the signal that plays the annotated recording */
     MK_SIGNAL_GAUGE,      /* index: the MkGauge */
+    MK_SIGNAL_NETWORK,    /* index: its mk_network_signal_index; input: the peer */
     MK_SIGNAL_SOURCES,
 } MkSignalSource;
 
@@ -100,6 +119,8 @@ typedef struct {
         char phy[16]; /* an mk_phy_name */
         guint phy_address;
     } ethernet;
+    MkNetworkPlan *network; /* or NULL */
+    GArray *streams; /* MkDeviceStream: one for each peer, then the connections of a scenario */
 } MkDevice;
 
 /* What the loading of one command's files shares: the files, and firmware and recordings that are

@@ -52,6 +52,15 @@ static void list_chip(GArray *targets)
     add(targets, g_strdup("supply"), MK_TARGET_SUPPLY, 0, 0);
 }
 
+static void list_network(GArray *targets, const MkDevice *device)
+{
+    add(targets, g_strdup(MK_NETWORK_NAME), MK_TARGET_NETWORK, 0, 0);
+    for (guint i = 0; i < device->network->peer_count; i++) {
+        add(targets, g_strdup(g_array_index(device->streams, MkDeviceStream, i).name),
+            device->network->peers[i].speaks_hl7 ? MK_TARGET_HL7_PEER : MK_TARGET_PEER, i, 0);
+    }
+}
+
 GArray *mk_device_targets(const MkDevice *device)
 {
     GArray *targets = g_array_new(FALSE, FALSE, sizeof(MkNamedTarget));
@@ -68,6 +77,9 @@ GArray *mk_device_targets(const MkDevice *device)
         const MkDevicePin *pin = &g_array_index(device->pins, MkDevicePin, i);
 
         add(targets, g_strdup(pin->name), pin->analog ? MK_TARGET_ANALOG : MK_TARGET_PIN, i, 0);
+    }
+    if (device->network != NULL) {
+        list_network(targets, device);
     }
     list_chip(targets);
     return targets;

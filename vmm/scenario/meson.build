@@ -8,6 +8,8 @@ controller_sources += files(
   'fault-targets.c',
   'keys.c',
   'loader.c',
+  'network-steps.c',
+  'network.c',
   'operand.c',
   'part-keys.c',
   'parts.c',

@@ -55,7 +55,7 @@ static const MkKey scenario_keys[] = {
     {"seed", MK_KEY_OPTIONAL, read_seed, offsetof(MkScenario, seed), "1"},
     {"allow", MK_KEY_SECTION, read_allowed, offsetof(MkScenario, allowed), "[reset.watchdog]"},
     {"vary", MK_KEY_SECTION, NULL, 0, "{level: [88, 97]}"},
-    {"checks", MK_KEY_SECTION, mk_read_checks, offsetof(MkScenario, checks), "[{never: alarm}]"},
+    {"checks", MK_KEY_SECTION, mk_read_checks, 0, "[{never: alarm}]"},
     {"steps", MK_KEY_REQUIRED, mk_read_steps, offsetof(MkScenario, steps), "[{wait: 10s}]"},
     {0},
 };
@@ -98,6 +98,7 @@ void mk_scenario_free(MkScenario *scenario)
     mk_device_free(scenario->device);
     g_array_unref(scenario->variations);
     g_ptr_array_unref(scenario->checks);
+    g_ptr_array_unref(scenario->markers);
     g_clear_pointer(&scenario->steps, g_ptr_array_unref);
     g_free(scenario);
 }
@@ -155,6 +156,7 @@ static MkScenario *make_scenario(const MkScenarioFile *file, guint combination, 
     scenario->combination = combination;
     scenario->variations = mk_sweep_combination(file->sweep, combination);
     scenario->checks = mk_checks_new();
+    scenario->markers = mk_checks_new();
     if (read_scenario(file, scenario, error)) {
         return g_steal_pointer(&scenario);
     }

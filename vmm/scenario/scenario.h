@@ -14,7 +14,7 @@ typedef struct {
     GStrv covers; /* never NULL */
 } MkLabel;
 
-typedef enum { MK_CHECK_NEVER, MK_CHECK_WHENEVER } MkCheckKind;
+typedef enum { MK_CHECK_NEVER, MK_CHECK_WHENEVER, MK_CHECK_NEVER_SENT } MkCheckKind;
 
 typedef struct {
     MkCheckKind kind;
@@ -22,6 +22,7 @@ typedef struct {
     MkCondition *condition;
     MkCondition *then; /* whenever */
     MkTime within;     /* whenever; 0 if not given: at the same instant */
+    GRegex *marker;    /* never_sent, which has no condition */
 } MkCheck;
 
 /* One entry of a `set`. The signal is a pin, an input or a crystal, and the value is in range. */
@@ -58,8 +59,13 @@ typedef enum {
     MK_STEP_SNAPSHOT,
     MK_STEP_WRITE,
     MK_STEP_PATTERN,
+    MK_STEP_CONNECT,
+    MK_STEP_CLOSE,
     MK_STEP_KINDS,
 } MkStepKind;
+
+/* What a step talks over, and so what its target counts: UARTs, or the device's streams. */
+typedef enum { MK_MEDIUM_UART, MK_MEDIUM_STREAM, MK_MEDIUM_FRAMES } MkMedium;
 
 typedef enum { MK_POWER_OFF, MK_POWER_ON, MK_POWER_CYCLE } MkPowerChange;
 
@@ -87,6 +93,11 @@ typedef struct {
     GPtrArray *steps; /* repeat: MkStep */
     char *snapshot;   /* snapshot: its name */
     GArray *writes;   /* write: MkWrite, in the file's order */
+    MkMedium medium;  /* send, receive, connect, close */
+    GArray *frames;   /* a send of frames: MkCapturedFrame */
+    guint peer;       /* connect */
+    MkPort port;      /* connect */
+    gboolean refused; /* connect */
 } MkStep;
 
 /* What fails a run unless `allow` names it. */
@@ -115,7 +126,8 @@ typedef struct {
     guint64 setup_varies;
     guint patient_groups; /* a bit for each of mk_patient_group_names that a step sets */
     GArray *variations;   /* MkVariation: this run's values, in the file's order */
-    GPtrArray *checks;    /* MkCheck */
+    GPtrArray *checks;    /* MkCheck, but for those of `markers` */
+    GPtrArray *markers;   /* MkCheck: those of never_sent */
     GPtrArray *steps;     /* MkStep */
 } MkScenario;
 

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "vmm/scenario/fault-steps.h"
+#include "vmm/scenario/network-steps.h"
+#include "vmm/scenario/network.h"
 #include "vmm/scenario/pattern-keys.h"
 #include "vmm/scenario/scenario.h"
 #include "vmm/scenario/settings.h"
@@ -105,7 +107,7 @@ static gboolean finish_send(MkReader *reader, const MkYaml *node, void *target, 
     MkStep *step = target;
 
     return (file == NULL || mk_read_path(reader, file, &step->file, error)) &&
-           mk_choose_uart(reader->device, node, "to", &step->target, error);
+           mk_read_route(reader, node, step, error);
 }
 
 static gboolean read_pattern(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, void *target,
@@ -117,11 +119,6 @@ static gboolean read_pattern(MkReader *reader G_GNUC_UNUSED, const MkYaml *node,
            (!g_regex_match(pattern, "", 0, NULL) ||
             mk_fail_at(error, &node->place,
                        "this matches even when nothing is received; make it need a character"));
-}
-
-static gboolean finish_receive(MkReader *reader, const MkYaml *node, void *step, GError **error)
-{
-    return mk_choose_uart(reader->device, node, "from", &((MkStep *)step)->target, error);
 }
 
 static gboolean read_power(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, void *target,
@@ -323,6 +320,20 @@ static const MkKey pattern_keys[] = {
     LABEL_KEYS(MkStep),
 };
 
+static const MkKey connect_keys[] = {
+    {"connect", MK_KEY_REQUIRED, mk_read_network_port, IN_STEP(port), "tcp/4000"},
+    {"peer", MK_KEY_REQUIRED, mk_read_peer, IN_STEP(peer), "server"},
+    {"as", MK_KEY_REQUIRED, NULL, 0, "control"},
+    {"within", MK_KEY_OPTIONAL, mk_read_span, IN_STEP(span), "5s"},
+    {"refused", MK_KEY_OPTIONAL, mk_read_truth, IN_STEP(refused), "true"},
+    LABEL_KEYS(MkStep),
+};
+
+static const MkKey close_keys[] = {
+    {"close", MK_KEY_REQUIRED, mk_read_closed, 0, "control"},
+    LABEL_KEYS(MkStep),
+};
+
 static const MkForm step_forms[] = {
     [MK_STEP_SET] = {set_keys, finish_set},
     [MK_STEP_WAIT] = {wait_keys, NULL},
@@ -332,14 +343,15 @@ static const MkForm step_forms[] = {
     [MK_STEP_CLEAR] = {clear_keys, mk_finish_clear},
     [MK_STEP_PRESS] = {press_keys, NULL},
     [MK_STEP_SEND] = {send_keys, finish_send},
-    [MK_STEP_RECEIVE] = {receive_keys, finish_receive},
+    [MK_STEP_RECEIVE] = {receive_keys, mk_read_route},
     [MK_STEP_POWER] = {power_keys, NULL},
     [MK_STEP_RESET] = {reset_keys, NULL},
     [MK_STEP_REPEAT] = {repeat_keys, NULL},
     [MK_STEP_SNAPSHOT] = {snapshot_keys, NULL},
     [MK_STEP_WRITE] = {write_keys, NULL},
+    [MK_STEP_CONNECT] = {connect_keys, mk_finish_connect},
+    [MK_STEP_CLOSE] = {close_keys, NULL},
     [MK_STEP_PATTERN] = {pattern_keys, NULL},
-    {(const MkKey[]){MK_UNAVAILABLE("connect"), {0}}, NULL},
 };
 
 static void free_step(gpointer data)
@@ -349,6 +361,7 @@ static void free_step(gpointer data)
     clear_label(&step->label);
     mk_condition_free(step->condition);
     g_clear_pointer(&step->settings, g_array_unref);
+    g_clear_pointer(&step->frames, g_array_unref);
     g_bytes_unref(step->bytes);
     g_free(step->file);
     g_free(step->snapshot);
@@ -414,7 +427,21 @@ static const MkKey whenever_keys[] = {
     LABEL_KEYS(MkCheck),
 };
 
+static gboolean read_marker(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    return reader->device->network != NULL
+               ? read_pattern(reader, node, target, error)
+               : mk_fail_at(error, &node->place,
+                            "this watches the network, and the device has none");
+}
+
+static const MkKey never_sent_keys[] = {
+    {"never_sent", MK_KEY_REQUIRED, read_marker, IN_CHECK(marker), "'DOE\\^JANE'"},
+    LABEL_KEYS(MkCheck),
+};
+
 static const MkForm check_forms[] = {
+    [MK_CHECK_NEVER_SENT] = {never_sent_keys, NULL},
     [MK_CHECK_NEVER] = {never_keys, NULL},
     [MK_CHECK_WHENEVER] = {whenever_keys, NULL},
 };
@@ -426,6 +453,7 @@ static void free_check(gpointer data)
     clear_label(&check->label);
     mk_condition_free(check->condition);
     mk_condition_free(check->then);
+    g_clear_pointer(&check->marker, g_regex_unref);
     g_free(check);
 }
 
@@ -434,23 +462,25 @@ GPtrArray *mk_checks_new(void)
     return g_ptr_array_new_with_free_func(free_check);
 }
 
-static gboolean read_check(MkReader *reader, const MkYaml *node, void *checks, GError **error)
+static gboolean read_check(MkReader *reader, const MkYaml *node, void *target, GError **error)
 {
-    MkCheck *check = g_new0(MkCheck, 1);
+    MkScenario *scenario = target;
+    MkPlace place;
     guint kind = 0;
 
-    g_ptr_array_add(checks, check);
-    check->label.covers = g_new0(char *, 1);
-    if (!mk_choose_form(node, "check", check_forms, G_N_ELEMENTS(check_forms), &kind,
-                        &check->label.place, error)) {
+    if (!mk_choose_form(node, "check", check_forms, G_N_ELEMENTS(check_forms), &kind, &place,
+                        error)) {
         return FALSE;
     }
-    check->kind = kind;
+
+    MkCheck *check = g_new(MkCheck, 1);
+    *check = (MkCheck){.kind = kind, .label = {.place = place, .covers = g_new0(char *, 1)}};
+    g_ptr_array_add(kind == MK_CHECK_NEVER_SENT ? scenario->markers : scenario->checks, check);
     return mk_read_form(reader, node, &check_forms[kind], check, error);
 }
 
 gboolean mk_read_checks(MkReader *reader, const MkYaml *node, void *target, GError **error)
 {
     return mk_require_kind(node, MK_YAML_LIST, "a list of checks", error) &&
-           mk_read_each(reader, node, read_check, *(GPtrArray **)target, error);
+           mk_read_each(reader, node, read_check, target, error);
 }

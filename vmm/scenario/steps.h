@@ -6,6 +6,6 @@
 /* MkRead into a GPtrArray * of MkStep, which it makes. */
 gboolean mk_read_steps(MkReader *reader, const MkYaml *node, void *target, GError **error);
 
-/* MkRead that adds to a GPtrArray * from mk_checks_new. */
+/* MkRead that adds to an MkScenario, whose lists are from mk_checks_new. */
 gboolean mk_read_checks(MkReader *reader, const MkYaml *node, void *target, GError **error);
 GPtrArray *mk_checks_new(void);

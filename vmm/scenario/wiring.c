@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vmm/scenario/entries.h"
+#include "vmm/scenario/network.h"
 #include "vmm/scenario/values.h"
 #include "vmm/scenario/variables.h"
 
@@ -139,6 +140,7 @@ static const MkKey reading_keys[] = {
     {"unit", MK_KEY_OPTIONAL, read_unit, 0, "bpm"},
     {"variable", MK_KEY_OPTIONAL, NULL, 0, "uwTick"}, /* here to be suggested for a slip */
     {"display", MK_KEY_OPTIONAL, NULL, 0, "lcd"},
+    {"peer", MK_KEY_OPTIONAL, NULL, 0, "emr"},
     {0},
 };
 
@@ -167,6 +169,39 @@ static const MkKey display_keys[] = {
     {0},
 };
 
+static gboolean read_observation(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    MkDeviceReading *reading = ((Reading *)target)->reading;
+
+    reading->match = g_regex_new("(.+)", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    return mk_read_text(reader, node, &reading->observation, error) &&
+           (reader->device->network->peers[reading->peer].speaks_hl7 ||
+            mk_fail_at(error, &node->place,
+                       "this peer stores no observations; give it \"speaks: hl7\""));
+}
+
+static const MkKey observation_keys[] = {
+    {"peer", MK_KEY_REQUIRED, NULL, 0, "emr"},
+    {"observation", MK_KEY_REQUIRED, read_observation, 0, "8867-4"},
+    {"expires", MK_KEY_OPTIONAL, read_expiry, 0, "3s"},
+    {"text", MK_KEY_OPTIONAL, mk_read_truth, offsetof(Reading, text), "true"},
+    {"unit", MK_KEY_OPTIONAL, read_unit, 0, "bpm"},
+    {0},
+};
+
+static gboolean read_from_peer(MkReader *reader, const MkYaml *node, Reading *read, GError **error)
+{
+    const MkYaml *uart = mk_yaml_find(node, "uart");
+
+    if (uart != NULL) {
+        return mk_fail_at(error, &uart->place, "a reading comes from a UART or a peer; remove one");
+    }
+    return mk_read_peer(reader, mk_yaml_find(node, "peer"), &read->reading->peer, error) &&
+           mk_read_keys(reader, node, "a reading from a peer",
+                        mk_yaml_find(node, "observation") != NULL ? observation_keys : reading_keys,
+                        read, error);
+}
+
 static const MkKey variable_keys[] = {
     {"variable", MK_KEY_OPTIONAL, NULL, 0, "uwTick"},
     {"address", MK_KEY_OPTIONAL, NULL, 0, "0x20000028"},
@@ -180,6 +215,9 @@ static gboolean read_from_text(MkReader *reader, const MkYaml *node, Reading *re
 {
     if (mk_yaml_find(node, "display") != NULL) {
         return mk_read_keys(reader, node, "a reading of a display", display_keys, read, error);
+    }
+    if (mk_yaml_find(node, "peer") != NULL) {
+        return read_from_peer(reader, node, read, error);
     }
     return mk_read_keys(reader, node, "a reading", reading_keys, read, error) &&
            mk_choose_uart(reader->device, node, "uart", &read->reading->uart, error);
@@ -214,7 +252,7 @@ static gboolean read_reading(MkReader *reader, const MkYaml *name, const MkYaml 
     reading->name = g_strdup(name->text);
     reading->place = name->place;
     reading->expires = MK_NEVER;
-    reading->uart = G_MAXUINT;
+    reading->uart = reading->peer = G_MAXUINT;
     reading->display = MK_NO_OUTPUT;
     reading->is_variable =
         mk_yaml_find(node, "variable") != NULL || mk_yaml_find(node, "address") != NULL;

@@ -121,6 +121,18 @@ void mk_reading_meter_take(MkReadingMeter *meter, MkTime now, uint8_t byte)
     }
 }
 
+void mk_reading_meter_end_line(MkReadingMeter *meter, MkTime now)
+{
+    if (meter->reading->frame == 0 && meter->reading->end == NULL) {
+        mk_reading_meter_take(meter, now, '\n');
+    }
+}
+
+void mk_reading_meter_take_record(MkReadingMeter *meter, MkTime now, const char *text)
+{
+    match_record(meter, now, text, strlen(text), meter->reading->expires);
+}
+
 void mk_reading_meter_restart(MkReadingMeter *meter, MkTime now)
 {
     meter->overlong = FALSE;

@@ -24,6 +24,12 @@ void mk_reading_meter_clear(MkReadingMeter *meter);
 
 void mk_reading_meter_take(MkReadingMeter *meter, MkTime now, uint8_t byte);
 
+/* A datagram has ended, and so has its last line. */
+void mk_reading_meter_end_line(MkReadingMeter *meter, MkTime now);
+
+/* A whole record at once. */
+void mk_reading_meter_take_record(MkReadingMeter *meter, MkTime now, const char *text);
+
 /* A value stands while a row of the display shows it, and starts to expire once none does. */
 void mk_reading_meter_show(MkReadingMeter *meter, MkTime now, const char *text);
 

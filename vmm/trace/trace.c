@@ -1,5 +1,7 @@
 #include "vmm/trace/trace.h"
 
+#include "vmm/trace/network-meter.h"
+
 static const MkDevicePin *pin_at(const MkTrace *trace, guint index)
 {
     return &g_array_index(trace->device->pins, MkDevicePin, index);
@@ -34,6 +36,11 @@ MkTrace *mk_trace_new(const MkDevice *device)
     for (guint i = 0; i < device->uarts->len; i++) {
         mk_transcript_init(&trace->transcripts[i]);
     }
+    trace->streams = g_new(MkTranscript, device->streams->len);
+    for (guint i = 0; i < device->streams->len; i++) {
+        mk_transcript_init(&trace->streams[i]);
+    }
+    mk_network_meter_start(trace);
     return trace;
 }
 
@@ -48,6 +55,10 @@ void mk_trace_free(MkTrace *trace)
     for (guint i = 0; i < trace->device->output_count; i++) {
         g_string_free(trace->outputs[i].piece, TRUE);
     }
+    for (guint i = 0; i < trace->device->streams->len; i++) {
+        mk_transcript_clear(&trace->streams[i]);
+    }
+    g_free(trace->streams);
     g_free(trace->outputs);
     g_free(trace->analog);
     g_free(trace->transcripts);
@@ -131,15 +142,32 @@ static void take_text(MkTrace *trace, const MkEvent *event)
 void mk_trace_take(MkTrace *trace, const MkEvent *event)
 {
     static void (*const takers[MK_EVENT_KINDS])(MkTrace * trace, const MkEvent *event) = {
-        [MK_EVENT_PIN] = take_level,     [MK_EVENT_WAVE] = take_level,
-        [MK_EVENT_VOLTS] = take_volts,   [MK_EVENT_UART_OUT] = take_byte,
-        [MK_EVENT_OUTPUT] = take_number, [MK_EVENT_RAMP] = take_number,
-        [MK_EVENT_TEXT] = take_text,     [MK_EVENT_DRIVEN] = take_level,
+        [MK_EVENT_PIN] = take_level,
+        [MK_EVENT_WAVE] = take_level,
+        [MK_EVENT_VOLTS] = take_volts,
+        [MK_EVENT_UART_OUT] = take_byte,
+        [MK_EVENT_OUTPUT] = take_number,
+        [MK_EVENT_RAMP] = take_number,
+        [MK_EVENT_TEXT] = take_text,
+        [MK_EVENT_DRIVEN] = take_level,
+        [MK_EVENT_LINK] = mk_network_meter_take_link,
     };
 
     if (takers[event->kind] != NULL) {
         takers[event->kind](trace, event);
     }
+}
+
+MkTranscript *mk_trace_transcript(const MkTrace *trace, const MkStep *step, const char **name)
+{
+    const MkDevice *device = trace->device;
+    gboolean serial = step->medium == MK_MEDIUM_UART;
+
+    if (name != NULL) {
+        *name = serial ? g_array_index(device->uarts, MkDeviceUart, step->target).name
+                       : g_array_index(device->streams, MkDeviceStream, step->target).name;
+    }
+    return &(serial ? trace->transcripts : trace->streams)[step->target];
 }
 
 void mk_trace_restart(MkTrace *trace, MkTime now)
@@ -164,7 +192,7 @@ void mk_trace_watch(const MkTrace *trace, guint signal, MkWatch *watch)
 
         if (meter->reading->display != MK_NO_OUTPUT) {
             mk_flag_add(&watch->outputs, meter->reading->display);
-        } else {
+        } else if (meter->reading->uart != G_MAXUINT) {
             mk_reading_meter_watch(meter, &watch->uart_bytes[meter->reading->uart]);
         }
         break;
@@ -178,7 +206,7 @@ void mk_trace_watch(const MkTrace *trace, guint signal, MkWatch *watch)
     case MK_SIGNAL_OUTPUT:
         mk_flag_add(&watch->outputs, described->index);
         break;
-    default: /* only steps and time change it */
+    default: /* only steps, time and the network change it */
         break;
     }
 }

@@ -2,6 +2,7 @@
  * the length of a run but a transcript that a later step will search. */
 #pragma once
 
+#include "vmm/scenario/scenario.h"
 #include "vmm/trace/analog-meter.h"
 #include "vmm/trace/pin-meter.h"
 #include "vmm/trace/reading-meter.h"
@@ -21,6 +22,7 @@ typedef struct {
     MkOutputMeter *outputs;
     MkReadingMeter *readings;
     MkTranscript *transcripts; /* one a UART */
+    MkTranscript *streams;     /* one for each of the network's */
 } MkTrace;
 
 MkTrace *mk_trace_new(const MkDevice *device);
@@ -28,6 +30,9 @@ void mk_trace_free(MkTrace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkTrace, mk_trace_free)
 
 void mk_trace_take(MkTrace *trace, const MkEvent *event);
+
+/* What a `receive` step searches, and the name under which the scenario knows it. */
+MkTranscript *mk_trace_transcript(const MkTrace *trace, const MkStep *step, const char **name);
 
 /* The device was reset or lost power. */
 void mk_trace_restart(MkTrace *trace, MkTime now);

@@ -1,0 +1,132 @@
+#include "vmm/checks/markers.h"
+
+#include "vmm/checks/wording.h"
+
+enum { SHOWN_MATCH = 80 };
+
+struct MkMarkers {
+    const MkScenario *scenario;
+    GPtrArray *findings;
+    MkOutcome *outcomes;
+    GHashTable *tails; /* stream and connection -> GByteArray: the last that came on it */
+    gboolean has_data; /* some peer has received something */
+};
+
+MkMarkers *mk_markers_new(const MkScenario *scenario, GPtrArray *findings)
+{
+    MkMarkers *markers = g_new(MkMarkers, 1);
+
+    *markers = (MkMarkers){scenario, findings, g_new(MkOutcome, scenario->markers->len),
+                           g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+                                                 (GDestroyNotify)g_byte_array_unref),
+                           FALSE};
+    for (guint i = 0; i < scenario->markers->len; i++) {
+        const MkCheck *check = g_ptr_array_index(scenario->markers, i);
+
+        markers->outcomes[i] = mk_outcome_init("never_sent", &check->label);
+        markers->outcomes[i].judges = TRUE;
+        markers->outcomes[i].text = g_regex_get_pattern(check->marker);
+        markers->outcomes[i].limit = -1;
+    }
+    return markers;
+}
+
+void mk_markers_free(MkMarkers *markers)
+{
+    g_hash_table_unref(markers->tails);
+    g_free(markers->outcomes);
+    g_free(markers);
+}
+
+/* Takes the texts. */
+static void conclude(MkMarkers *markers, MkOutcome *outcome, MkVerdict verdict, MkTime time,
+                     char *expected, char *seen)
+{
+    outcome->verdict = verdict;
+    g_ptr_array_add(markers->findings,
+                    mk_finding_new(verdict, &outcome->label->place, time, expected, seen));
+}
+
+static void search(MkMarkers *markers, MkTime time, const uint8_t *bytes, size_t size,
+                   const char *carrier)
+{
+    for (guint i = 0; i < markers->scenario->markers->len; i++) {
+        const MkCheck *check = g_ptr_array_index(markers->scenario->markers, i);
+        MkOutcome *outcome = &markers->outcomes[i];
+        g_autoptr(GMatchInfo) match = NULL;
+        g_autoptr(GError) error = NULL;
+        int start = 0;
+        int end = 0;
+
+        if (outcome->verdict != MK_FAIL && g_regex_match_full(check->marker, (const char *)bytes,
+                                                              (gssize)size, 0, 0, &match, &error)) {
+            g_match_info_fetch_pos(match, 0, &start, &end);
+
+            g_autofree char *quoted =
+                mk_quote_bytes((const char *)bytes + start, MIN(end - start, SHOWN_MATCH));
+            mk_outcome_begin(outcome, time);
+            conclude(markers, outcome, MK_FAIL, time,
+                     g_strdup_printf("expected '%s' never to be sent, but it was at %s",
+                                     outcome->text, mk_instant_text(time).text),
+                     g_strdup_printf("%s had %s", carrier, quoted));
+        } else if (error != NULL && outcome->verdict == MK_PASS) {
+            conclude(markers, outcome, MK_INCONCLUSIVE, time,
+                     g_strdup("the pattern is too costly to try on what the device sent"), NULL);
+        }
+    }
+}
+
+void mk_markers_take_frame(MkMarkers *markers, MkTime time, const uint8_t *bytes, size_t size)
+{
+    search(markers, time, bytes, size, "a frame from the device");
+}
+
+static void take_bytes(MkMarkers *markers, const MkNetworkEvent *event, gint64 key,
+                       const uint8_t *bytes)
+{
+    GByteArray *tail = g_hash_table_lookup(markers->tails, &key);
+    g_autofree char *carrier = g_strconcat(
+        "what came to ",
+        g_array_index(markers->scenario->device->streams, MkDeviceStream, event->peer).name, NULL);
+
+    if (tail == NULL) {
+        tail = g_byte_array_new();
+        g_hash_table_insert(markers->tails, g_memdup2(&key, sizeof key), tail);
+    }
+    g_byte_array_append(tail, bytes, event->size);
+    search(markers, event->time, tail->data, tail->len, carrier);
+    g_byte_array_remove_range(tail, 0, tail->len - MIN(tail->len, MK_MARKER_REACH));
+    markers->has_data = TRUE;
+}
+
+void mk_markers_take(MkMarkers *markers, const MkNetworkEvent *event, const uint8_t *bytes)
+{
+    /* The datagrams of a stream are searched as if they were one connection. */
+    gint64 key = (gint64)event->stream << 33 |
+                 (event->protocol == MK_IP_UDP ? 0 : (gint64)event->connection + 1);
+
+    if (markers->scenario->markers->len == 0) {
+        return;
+    }
+    if (event->kind == MK_NETWORK_RECEIVED && event->size > 0) {
+        take_bytes(markers, event, key, bytes);
+    } else if (event->kind == MK_NETWORK_CLOSED) {
+        g_hash_table_remove(markers->tails, &key);
+    }
+}
+
+void mk_markers_finish(MkMarkers *markers, MkTime end, GArray *outcomes)
+{
+    for (guint i = 0; i < markers->scenario->markers->len; i++) {
+        MkOutcome *outcome = &markers->outcomes[i];
+
+        if (outcome->verdict == MK_PASS && !markers->has_data) {
+            conclude(markers, outcome, MK_INCONCLUSIVE, end,
+                     g_strdup_printf("no peer received any data, so the check for '%s' was not "
+                                     "tested",
+                                     outcome->text),
+                     NULL);
+        }
+        g_array_append_val(outcomes, *outcome);
+    }
+}

@@ -1,0 +1,22 @@
+/* Follows what `send` steps give to the network until the device has it. */
+#pragma once
+
+#include "vmm/network/event.h"
+#include "vmm/runner/result.h"
+
+typedef struct MkDeliveries MkDeliveries;
+
+MkDeliveries *mk_deliveries_new(MkResult *result);
+void mk_deliveries_free(MkDeliveries *deliveries);
+
+/* Call it before the network gets the step's bytes. */
+void mk_deliveries_add(MkDeliveries *deliveries, const MkStep *step, MkTime now);
+
+void mk_deliveries_take(MkDeliveries *deliveries, const MkNetworkEvent *event,
+                        const uint8_t *bytes);
+
+/* For MK_EVENT_FRAME. */
+void mk_deliveries_take_fate(MkDeliveries *deliveries, const MkEvent *event);
+
+/* A send of which the device got nothing tested nothing. One that it got in part gets a remark. */
+void mk_deliveries_finish(MkDeliveries *deliveries);

@@ -1,0 +1,14 @@
+/* What steps say of the network. Each is an MkRead whose target is an MkStep. Private to this
+ * folder. */
+#pragma once
+
+#include "vmm/scenario/keys.h"
+
+/* For the whole mapping of a `connect`, once its `connect` and `peer` are read. */
+gboolean mk_finish_connect(MkReader *reader, const MkYaml *node, void *target, GError **error);
+
+/* For the value of `close`. */
+gboolean mk_read_closed(MkReader *reader, const MkYaml *node, void *target, GError **error);
+
+/* For the whole mapping of a `send` or `receive`: sets `medium` and `target`, and `frames`. */
+gboolean mk_read_route(MkReader *reader, const MkYaml *node, void *target, GError **error);

@@ -1,0 +1,83 @@
+#include "vmm/trace/network-meter.h"
+
+void mk_network_meter_start(MkTrace *trace)
+{
+    for (guint i = 0; i < trace->device->signals->len; i++) {
+        const MkSignal *signal = mk_signals_describe(trace->signals, i);
+
+        if (signal->source == MK_SIGNAL_NETWORK &&
+            signal->index !=
+                mk_network_signal_index(signal->input, MK_NETWORK_SIGNAL_CLOCK_ERROR)) {
+            mk_signals_set_number(trace->signals, i, 0, 0);
+        }
+    }
+}
+
+static void set_signal(MkTrace *trace, MkTime now, guint peer, MkNetworkSignal which, double value)
+{
+    guint index = mk_network_signal_index(peer, which);
+
+    mk_signals_set_number(trace->signals, mk_signals_find(trace->signals, MK_SIGNAL_NETWORK, index),
+                          now, value);
+}
+
+void mk_network_meter_take_link(MkTrace *trace, const MkEvent *event)
+{
+    set_signal(trace, event->time, 0, MK_NETWORK_SIGNAL_LINK, event->value);
+}
+
+/* The link is the PHY's to tell, since it takes time to negotiate. */
+static void take_signal(MkTrace *trace, const MkNetworkEvent *event)
+{
+    if (event->signal == MK_NETWORK_SIGNAL_LEASED) {
+        set_signal(trace, event->time, 0, event->signal, event->value);
+    } else if (event->signal != MK_NETWORK_SIGNAL_LINK &&
+               (event->signal <= MK_NETWORK_SIGNAL_BYTES ||
+                trace->device->network->peers[event->peer].speaks_hl7)) {
+        set_signal(trace, event->time, event->peer, event->signal, event->value);
+    }
+}
+
+/* A peer's readings also see its own connections to the device. */
+static void take_bytes(MkTrace *trace, const MkNetworkEvent *event, const uint8_t *bytes)
+{
+    for (uint32_t n = 0; n < event->size; n++) {
+        mk_transcript_take(&trace->streams[event->stream], bytes[n]);
+    }
+    for (guint i = 0; i < trace->device->readings->len; i++) {
+        MkReadingMeter *meter = &trace->readings[i];
+
+        if (meter->reading->peer != event->peer || meter->reading->observation != NULL) {
+            continue;
+        }
+        for (uint32_t n = 0; n < event->size; n++) {
+            mk_reading_meter_take(meter, event->time, bytes[n]);
+        }
+        if (event->protocol == MK_IP_UDP) {
+            mk_reading_meter_end_line(meter, event->time);
+        }
+    }
+}
+
+static void take_observation(MkTrace *trace, const MkNetworkEvent *event, const char *code)
+{
+    for (guint i = 0; i < trace->device->readings->len; i++) {
+        MkReadingMeter *meter = &trace->readings[i];
+
+        if (meter->reading->peer == event->peer &&
+            g_strcmp0(meter->reading->observation, code) == 0) {
+            mk_reading_meter_take_record(meter, event->time, code + strlen(code) + 1);
+        }
+    }
+}
+
+void mk_network_meter_take(MkTrace *trace, const MkNetworkEvent *event, const uint8_t *bytes)
+{
+    if (event->kind == MK_NETWORK_SIGNAL) {
+        take_signal(trace, event);
+    } else if (event->kind == MK_NETWORK_RECEIVED) {
+        take_bytes(trace, event, bytes);
+    } else if (event->kind == MK_NETWORK_OBSERVATION) {
+        take_observation(trace, event, (const char *)bytes);
+    }
+}
