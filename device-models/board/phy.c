@@ -18,7 +18,8 @@ enum {
     BMCR_RESET = 1 << 15,
     BMCR_KEPT = 0x7D80,
 };
-enum { BMSR_LINK = 1 << 2, BMSR_NEGOTIATED = 1 << 5, ANER_PARTNER_NEGOTIATES = 1 };
+enum { BMSR_LINK = 1 << 2, BMSR_NEGOTIATED = 1 << 5 };
+enum { ANER_PARTNER_NEGOTIATES = 1 << 0, ANER_PAGE_RECEIVED = 1 << 1 };
 enum {
     ABILITY_SELECTOR = 1,
     ABILITY_10_HALF = 1 << 5,
@@ -37,6 +38,7 @@ enum { ISFR_LINK_DOWN = 1 << 4, ISFR_NEGOTIATED = 1 << 6, ISFR_ENERGYON = 1 << 7
 
 enum { DP_PHYSTS = 16, DP_MICR = 17, DP_MISR = 18, DP_PHYCR = 25 };
 enum { PHYSTS_LINK = 1, PHYSTS_10 = 2, PHYSTS_FULL = 4, PHYSTS_LOOPBACK = 8, PHYSTS_DONE = 16 };
+enum { PHYSTS_PAGE = 1 << 8, PHYSTS_DESCRAMBLER_LOCK = 1 << 9, PHYSTS_SIGNAL = 1 << 10 };
 enum { MICR_INT_OE = 1, MISR_ENABLES = 0x7F, MISR_ANC = 1 << 10, MISR_LINK = 1 << 13 };
 enum { PHYCR_MDIX_EN = 1 << 15 };
 
@@ -48,9 +50,10 @@ enum { PHYCR_MDIX_EN = 1 << 15 };
 
 typedef struct {
     bool powered, unplugged;
-    MkLinkMode link;   /* over the cable */
-    bool link_latched; /* it has been up ever since BMSR was read */
-    uint16_t events;   /* the model's interrupt flags */
+    MkLinkMode link;    /* over the cable */
+    bool link_latched;  /* it has been up ever since BMSR was read */
+    bool page_received; /* since ANER was read */
+    uint16_t events;    /* the model's interrupt flags */
     uint16_t registers[REGISTERS];
 } PhyState;
 
@@ -124,7 +127,9 @@ static uint16_t read_dp83848(MkPhy *phy, unsigned index)
     case DP_PHYSTS:
         return (phy->state->link.up ? PHYSTS_LINK : 0) | (mode.fast ? 0 : PHYSTS_10) |
                (mode.full_duplex ? PHYSTS_FULL : 0) | (has_negotiated(phy) ? PHYSTS_DONE : 0) |
-               (controls(phy, BMCR_LOOPBACK) ? PHYSTS_LOOPBACK : 0);
+               (controls(phy, BMCR_LOOPBACK) ? PHYSTS_LOOPBACK : 0) |
+               (phy->state->page_received ? PHYSTS_PAGE : 0) |
+               (phy->state->link.fast ? PHYSTS_DESCRAMBLER_LOCK | PHYSTS_SIGNAL : 0);
     case DP_MISR:
         return (stored & MISR_ENABLES) | take_events(phy);
     case DP_PHYCR:
@@ -238,6 +243,7 @@ static void expire(void *context)
     }
     state->link =
         controls(phy, BMCR_NEGOTIATE) ? negotiate(state->registers[ANAR]) : forced_mode(phy, true);
+    state->page_received = controls(phy, BMCR_NEGOTIATE);
     state->events |= (state->link.up ? phy->type->up_events : 0) |
                      (has_negotiated(phy) ? phy->type->negotiated_events : 0);
     if (!controls(phy, BMCR_NEGOTIATE) && state->link.full_duplex) {
@@ -293,6 +299,14 @@ static uint16_t read_status(MkPhy *phy)
            (has_negotiated(phy) ? BMSR_NEGOTIATED : 0);
 }
 
+static uint16_t read_expansion(MkPhy *phy)
+{
+    bool page = phy->state->page_received;
+
+    phy->state->page_received = false;
+    return (has_negotiated(phy) ? ANER_PARTNER_NEGOTIATES : 0) | (page ? ANER_PAGE_RECEIVED : 0);
+}
+
 static void note_unknown(const MkPhy *phy, MkNoteKind kind, unsigned index)
 {
     if (index > ANER && !(phy->type->known >> index & 1)) {
@@ -312,7 +326,7 @@ uint16_t mk_phy_read(MkPhy *phy, unsigned index)
     case ANLPAR:
         return has_negotiated(phy) ? ABILITY_ACKNOWLEDGE | ABILITY_ALL | ABILITY_SELECTOR : 0;
     case ANER:
-        return has_negotiated(phy) ? ANER_PARTNER_NEGOTIATES : 0;
+        return read_expansion(phy);
     default:
         return phy->type->read_vendor(phy, index);
     }

@@ -1,8 +1,9 @@
 /* The PHYs, the cable, and the way between them and the MAC. */
 #include "tests/peripherals/eth-bench.h"
 
-enum { BMCR, BMSR, PHYID1, PHYID2, ANAR, ANLPAR };
+enum { BMCR, BMSR, PHYID1, PHYID2, ANAR, ANLPAR, ANER };
 
+/* ST's driver for the DP83848 waits for bit 8 of PHYSTS, which tells of a page received. */
 static void each_phy_has_its_data_sheet_s_identity_and_status(void **state G_GNUC_UNUSED)
 {
     static const struct {
@@ -10,7 +11,7 @@ static void each_phy_has_its_data_sheet_s_identity_and_status(void **state G_GNU
         uint16_t id1, id2, idle, status_register, fast_full, slow_half;
     } rows[] = {
         {"lan8742", 0x0007, 0xC131, 0x7809, 31, 0x1058, 0x1044},
-        {"dp83848", 0x2000, 0x5C90, 0x7849, 16, 0x0015, 0x0013},
+        {"dp83848", 0x2000, 0x5C90, 0x7849, 16, 0x0715, 0x0113},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
@@ -23,6 +24,8 @@ static void each_phy_has_its_data_sheet_s_identity_and_status(void **state G_GNU
         rig_advance(bench->rig, MK_SECOND);
         assert_int_equal(bench_read_phy(bench, rows[i].status_register), rows[i].fast_full);
         assert_int_equal(bench_read_phy(bench, ANLPAR), 0x41E1);
+        assert_int_equal(bench_read_phy(bench, ANER), 3);
+        assert_int_equal(bench_read_phy(bench, ANER), 1);
 
         bench_write_phy(bench, ANAR, 0x0021);
         bench_write_phy(bench, BMCR, 0x1200);
