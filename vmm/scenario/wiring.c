@@ -173,7 +173,7 @@ static gboolean read_observation(MkReader *reader, const MkYaml *node, void *tar
 {
     MkDeviceReading *reading = ((Reading *)target)->reading;
 
-    reading->match = g_regex_new("(.+)", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    reading->match = g_regex_new("(.*)", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
     return mk_read_text(reader, node, &reading->observation, error) &&
            (reader->device->network->peers[reading->peer].speaks_hl7 ||
             mk_fail_at(error, &node->place,
