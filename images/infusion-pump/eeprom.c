@@ -4,12 +4,15 @@
 
 #include "stm32f4/i2c.h"
 #include "stm32f4/tick.h"
+#include "stm32f4/watchdog.h"
 
 enum { ADDRESS = 0x50, PAGE_SIZE = 64, WRITE_CYCLE_MS = 5, ATTEMPTS = 3 };
 
-/* The part answers nothing during a write cycle, which may date from before a reset. */
+/* The part answers nothing during a write cycle, which may date from before a reset. On a bad
+ * bus many pages outlast the watchdog, though each is given up in time. */
 bool eeprom_read(unsigned page, void *record, size_t size)
 {
+    watchdog_feed();
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         if (i2c_read_wide(ADDRESS, page * PAGE_SIZE, record, size)) {
             return true;

@@ -4,6 +4,7 @@
 
 #include "infusion-pump/motor.h"
 #include "oximeter/console.h"
+#include "stm32f4/rcc.h"
 #include "stm32f4/tick.h"
 
 enum { SAMPLE_MS = 50, SAVE_MS = 10000 };
@@ -38,9 +39,9 @@ static void halt(Infusion *infusion)
     save(infusion);
 }
 
-void infusion_start(Infusion *infusion, bool exact_clock)
+void infusion_start(Infusion *infusion)
 {
-    *infusion = (Infusion){.exact_clock = exact_clock};
+    *infusion = (Infusion){0};
     motor_start();
     pressure_start(&infusion->pressure);
     door_start(&infusion->door);
@@ -117,6 +118,9 @@ static void supervise(Infusion *infusion)
     watch_pressure(infusion);
     watch_door(infusion);
     watch_battery(infusion);
+    if (!rcc_has_crystal()) {
+        alarms_raise(&infusion->alarms, ALARM_CLOCK);
+    }
 }
 
 static bool is_time_to_sample(const Infusion *infusion)
@@ -200,9 +204,6 @@ void infusion_run(Infusion *infusion)
     Programme *programme = &infusion->programme;
 
     supervise(infusion);
-    if (!infusion->exact_clock) {
-        alarms_raise(&infusion->alarms, ALARM_CLOCK);
-    }
 
     const char *reason = objection(infusion);
 

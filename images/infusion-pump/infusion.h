@@ -16,13 +16,12 @@ typedef struct {
     Door door;
     Battery battery;
     Alarms alarms;
-    bool exact_clock;
     bool occlusion_reported, battery_reported, door_was_shut;
     uint32_t saved_at, sampled_at;
 } Infusion;
 
 /* Loads the programme. The motor never starts by itself. */
-void infusion_start(Infusion *infusion, bool exact_clock);
+void infusion_start(Infusion *infusion);
 
 /* Call every 10 ms. */
 void infusion_service(Infusion *infusion);

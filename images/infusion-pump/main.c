@@ -48,7 +48,7 @@ static void start(Pump *pump)
                   VERSION_TENTHS % 10, rcc_take_reset_cause(), crystal ? "crystal" : "internal");
     i2c_start();
     keypad_start(&pump->keypad);
-    infusion_start(&pump->infusion, crystal);
+    infusion_start(&pump->infusion);
     network_start();
     remote_start(&pump->remote);
     updater_start(&pump->updater);

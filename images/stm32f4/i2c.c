@@ -15,7 +15,10 @@ enum {
     RISE_TIME_NS = 300,
     APB1_MHZ = APB1_HZ / 1000000,
     TIMEOUT_MS = 2,
+    TRANSFER_MS = 10, /* or a part that stretches each byte could starve the watchdog */
 };
+
+static uint32_t transfer_began;
 
 void i2c_start(void)
 {
@@ -63,7 +66,7 @@ static bool wait_for_event(uint32_t event)
             return false;
         }
         if (status & event) {
-            return true;
+            return tick_since(transfer_began) <= TRANSFER_MS;
         }
     } while (tick_since(start) <= TIMEOUT_MS);
     return false;
@@ -101,6 +104,7 @@ static void clear_addr(void)
 
 static bool transmit(uint8_t address, uint8_t first_register, const uint8_t *bytes, size_t count)
 {
+    transfer_began = tick_now();
     if (!wait_until_clear(&I2C1->SR2, I2C_SR2_BUSY) || !send_address(address, false)) {
         return false;
     }

@@ -11,7 +11,7 @@ enum {
     WAIT_STATES = 1, /* from 30 to 64 MHz, at 2.7 V or more */
 };
 
-static bool start_crystal(void)
+static void start_crystal(void)
 {
     uint32_t start = tick_now();
 
@@ -19,20 +19,23 @@ static bool start_crystal(void)
     while (!(RCC->CR & RCC_CR_HSERDY)) {
         if (tick_since(start) > CRYSTAL_START_MS) {
             RCC->CR &= ~RCC_CR_HSEON;
-            return false;
+            return;
         }
     }
-    return true;
+    RCC->CR |= RCC_CR_CSSON;
+}
+
+bool rcc_has_crystal(void)
+{
+    return RCC->CR & RCC_CR_HSERDY;
 }
 
 /* The regulator's scale at reset allows 84 MHz. The watchdog bounds the waits. */
-bool rcc_start_clocks(void)
+static void start_pll(void)
 {
-    tick_start(HSI_HZ);
-
-    bool crystal = start_crystal();
-    uint32_t source = crystal ? RCC_PLLCFGR_SRC_HSE | RCC_PLLCFGR_M(CRYSTAL_HZ / PLL_INPUT_HZ)
-                              : RCC_PLLCFGR_M(HSI_HZ / PLL_INPUT_HZ);
+    uint32_t source = rcc_has_crystal()
+                          ? RCC_PLLCFGR_SRC_HSE | RCC_PLLCFGR_M(CRYSTAL_HZ / PLL_INPUT_HZ)
+                          : RCC_PLLCFGR_M(HSI_HZ / PLL_INPUT_HZ);
 
     RCC->PLLCFGR = (RCC->PLLCFGR & ~RCC_PLLCFGR_FIELDS) | source |
                    RCC_PLLCFGR_N(VCO_HZ / PLL_INPUT_HZ) | RCC_PLLCFGR_P(VCO_HZ / CORE_HZ) |
@@ -49,9 +52,22 @@ bool rcc_start_clocks(void)
     RCC->CFGR |= RCC_CFGR_SW_PLL;
     while ((RCC->CFGR & RCC_CFGR_SWS) != RCC_CFGR_SWS_PLL) {
     }
+}
 
+bool rcc_start_clocks(void)
+{
+    tick_start(HSI_HZ);
+    start_crystal();
+    start_pll();
     tick_start(CORE_HZ);
-    return crystal;
+    return rcc_has_crystal();
+}
+
+/* The clock security system has stopped the crystal and the PLL, and gone back to HSI. */
+void rcc_nmi_handler(void)
+{
+    RCC->CIR = RCC_CIR_CSSC;
+    start_pll();
 }
 
 const char *rcc_take_reset_cause(void)

@@ -16,6 +16,12 @@ enum {
  * frequencies from the less exact internal oscillator. Starts the tick. */
 bool rcc_start_clocks(void);
 
+/* False once the crystal has failed. The same frequencies then come from the internal oscillator.
+ */
+bool rcc_has_crystal(void);
+
+void rcc_nmi_handler(void);
+
 /* Sets bits in an enable register. Reading it back gives the clock time to arrive. */
 static inline void rcc_enable(Register *enable, uint32_t bits)
 {

@@ -23,6 +23,7 @@ _Static_assert(offsetof(RccRegisters, CSR) == 0x74, "RCC layout");
 #define RCC ((RccRegisters *)0x40023800u)
 #define RCC_CR_HSEON BIT(16)
 #define RCC_CR_HSERDY BIT(17)
+#define RCC_CR_CSSON BIT(19)
 #define RCC_CR_PLLON BIT(24)
 #define RCC_CR_PLLRDY BIT(25)
 #define RCC_PLLCFGR_M(divisor) (divisor)
@@ -31,6 +32,7 @@ _Static_assert(offsetof(RccRegisters, CSR) == 0x74, "RCC layout");
 #define RCC_PLLCFGR_SRC_HSE BIT(22)
 #define RCC_PLLCFGR_Q(divisor) ((divisor) << 24)
 #define RCC_PLLCFGR_FIELDS 0x0f437fffu
+#define RCC_CIR_CSSC BIT(23)
 #define RCC_CFGR_SW_PLL 2u
 #define RCC_CFGR_SWS (3u << 2)
 #define RCC_CFGR_SWS_PLL (2u << 2)

@@ -3,6 +3,7 @@
 
 #include "stm32f4/exti.h"
 #include "stm32f4/pulses.h"
+#include "stm32f4/rcc.h"
 #include "stm32f4/registers.h"
 #include "stm32f4/spi.h"
 #include "stm32f4/tick.h"
@@ -42,7 +43,7 @@ __attribute__((section(".vectors"), used)) static const struct {
 } vectors = {
     .stack = stack_top,
     .reset = reset_handler,
-    .system = {[0 ... 12] = unexpected_exception},
+    .system = {rcc_nmi_handler, [1 ... 12] = unexpected_exception},
     .systick = tick_handler,
     .irq =
         {
