@@ -1,19 +1,6 @@
 #include "vmm/cli/suite.h"
 
-#include <errno.h>
-
 enum { MOST_JOBS = 256 };
-
-static gboolean make_folder(const char *path, GError **error)
-{
-    if (g_mkdir_with_parents(path, 0777) != 0 || access(path, W_OK) != 0) {
-        g_set_error(error, MK_ERROR, MK_ERROR_INPUT,
-                    "cannot put results in \"%s\": %s; name another folder with --out", path,
-                    g_strerror(errno));
-        return FALSE;
-    }
-    return TRUE;
-}
 
 MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
 {
@@ -53,7 +40,7 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
     if (plan == NULL) {
         return MK_EXIT_INPUT;
     }
-    if (!make_folder(out, &error)) {
+    if (!mk_make_out_folder(out, &error)) {
         return mk_complain(error);
     }
 

@@ -29,6 +29,8 @@ MkExit mk_command_list(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_replay(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_inspect(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_diff(const MkCommandType *command, GStrv *arguments);
+MkExit mk_command_explore(const MkCommandType *command, GStrv *arguments);
+MkExit mk_command_shrink(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_doctor(const MkCommandType *command, GStrv *arguments);
 
 #define MK_WITH_FLAG(paths)                                                                        \
@@ -48,6 +50,9 @@ MkConnection *mk_listen_for_gdb(const char *port, GError **error);
 
 /* The path of a file in this program's own folder. It is never freed. */
 const char *mk_beside_program(const char *name);
+
+/* Makes the folder that --out names. Sets MK_ERROR_INPUT. */
+gboolean mk_make_out_folder(const char *path, GError **error);
 
 MkExit mk_exit_for(MkVerdict verdict);
 

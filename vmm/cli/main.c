@@ -22,6 +22,10 @@ static const MkCommandType commands[] = {
      "manikin inspect manikin-out/unplug/replay.zip", mk_command_inspect},
     {"diff", "BUNDLE BUNDLE", "Show where two runs first part, and how their measurements differ.",
      "manikin diff before/unplug/replay.zip after/unplug/replay.zip", mk_command_diff},
+    {"explore", "SCENARIO", "Search for inputs that make the firmware fail.",
+     "manikin explore scenarios/oximeter/explore.yaml --budget 8h", mk_command_explore},
+    {"shrink", "BUNDLE", "Write the smallest scenario that fails in the same way.",
+     "manikin shrink manikin-out/unplug/replay.zip", mk_command_shrink},
     {"doctor", "[--connect URI]", "Check the installation, and drill the containment.",
      "manikin doctor --connect qemu:///session", mk_command_doctor},
 };

@@ -1,5 +1,6 @@
 cli_sources = files(
   'command.c', 'command-boot.c', 'command-diff.c', 'command-doctor.c',
+  'command-explore.c', 'command-shrink.c', 'findings.c', 'interruption.c', 'reduction.c',
   'command-init.c',
   'command-inspect.c', 'command-lint.c',
   'command-list.c', 'command-replay.c', 'command-run.c', 'documents.c', 'job.c', 'list-faults.c', 'main.c', 'plan.c',

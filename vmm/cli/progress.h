@@ -3,6 +3,11 @@
 
 #include "device-models/sim/time.h"
 
-/* `name` must be printable. */
+#include <glib.h>
+
+gboolean mk_progress_is_shown(void);
+
+/* The text, and `name`, must be printable. */
+void mk_progress_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void mk_progress_show(unsigned done, unsigned total, const char *name, MkTime reached);
 void mk_progress_hide(void);

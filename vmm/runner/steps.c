@@ -236,3 +236,14 @@ void mk_steps_run(MkSession *session)
     }
     g_clear_pointer(&session->share, mk_share_end);
 }
+
+void mk_steps_go_on(MkSession *session, const GPtrArray *steps)
+{
+    g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
+    Walk walk = {session, positions};
+
+    mk_steps_visit(steps, prepare, &walk);
+    for (guint i = 0; mk_session_settle(session) && i < steps->len; i++) {
+        run_step(&walk, g_ptr_array_index(steps, i));
+    }
+}

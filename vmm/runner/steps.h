@@ -10,6 +10,11 @@ void mk_steps_visit(const GPtrArray *steps, void (*visit)(const MkStep *step, vo
 /* Runs them until they end or the run is over, and lists each one's outcome in the result. */
 void mk_steps_run(MkSession *session);
 
+/* Runs further steps after those. They need no variable, recording or pin that the scenario does
+ * not.
+ */
+void mk_steps_go_on(MkSession *session, const GPtrArray *steps);
+
 /* The steps that judge. Each ends the run if it fails. */
 void mk_step_expect(MkSession *session, const MkStep *step, MkOutcome *outcome);
 void mk_step_keep(MkSession *session, const MkStep *step, MkOutcome *outcome);

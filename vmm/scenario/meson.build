@@ -3,6 +3,7 @@ subdir('patterns')
 controller_sources += files(
   'device.c',
   'entries.c',
+  'exploration.c',
   'expression.c',
   'fault-steps.c',
   'fault-targets.c',

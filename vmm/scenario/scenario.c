@@ -1,5 +1,7 @@
 #include "vmm/scenario/scenario.h"
 
+#include "vmm/input/yaml-edit.h"
+#include "vmm/scenario/exploration-keys.h"
 #include "vmm/scenario/steps.h"
 #include "vmm/scenario/values.h"
 #include "vmm/scenario/vary.h"
@@ -57,6 +59,8 @@ static const MkKey scenario_keys[] = {
     {"vary", MK_KEY_SECTION, NULL, 0, "{level: [88, 97]}"},
     {"checks", MK_KEY_SECTION, mk_read_checks, 0, "[{never: alarm}]"},
     {"steps", MK_KEY_REQUIRED, mk_read_steps, offsetof(MkScenario, steps), "[{wait: 10s}]"},
+    {"explore", MK_KEY_SECTION, mk_read_exploration, offsetof(MkScenario, exploration),
+     "{length: 30s}"},
     {0},
 };
 
@@ -100,6 +104,7 @@ void mk_scenario_free(MkScenario *scenario)
     g_ptr_array_unref(scenario->checks);
     g_ptr_array_unref(scenario->markers);
     g_clear_pointer(&scenario->steps, g_ptr_array_unref);
+    mk_exploration_free(scenario->exploration);
     g_free(scenario);
 }
 
@@ -156,6 +161,7 @@ static MkScenario *make_scenario(const MkScenarioFile *file, guint combination, 
     scenario->combination = combination;
     scenario->variations = mk_sweep_combination(file->sweep, combination);
     scenario->checks = mk_checks_new();
+    scenario->exploration = mk_exploration_new();
     scenario->markers = mk_checks_new();
     if (read_scenario(file, scenario, error)) {
         return g_steal_pointer(&scenario);
@@ -242,4 +248,61 @@ MkScenario *mk_scenario_new(const MkScenarioFile *file, guint combination)
 
     g_assert_no_error(error);
     return scenario;
+}
+
+char *mk_scenario_stem(const char *path)
+{
+    enum { LONGEST_STEM = 120 };
+    char *stem = g_path_get_basename(path);
+    char *extension = strrchr(stem, '.');
+
+    if (extension != NULL && extension != stem) {
+        *extension = '\0';
+    }
+    stem[MIN(strlen(stem), LONGEST_STEM)] = '\0';
+    if (stem[0] == '.') {
+        stem[0] = '_';
+    }
+    return g_strcanon(stem, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-=.", '_');
+}
+
+MkYaml *mk_scenario_file_tree(const MkScenarioFile *file, guint combination)
+{
+    g_autoptr(GArray) variations = mk_sweep_combination(file->sweep, combination);
+    g_autoptr(MkYaml) root = mk_sweep_apply(file->sweep, variations, NULL);
+
+    return mk_yaml_with(root, "vary", NULL);
+}
+
+MkScenario *mk_scenario_from_tree(MkLoader *loader, const char *path, const MkYaml *tree,
+                                  GError **error)
+{
+    g_autoptr(MkScenarioFile) file = g_new0(MkScenarioFile, 1);
+
+    *file = (MkScenarioFile){
+        .loader = loader, .path = g_intern_string(path), .sweep = mk_sweep_new(tree, error)};
+    return file->sweep != NULL ? make_scenario(file, 0, error) : NULL;
+}
+
+GPtrArray *mk_scenario_read_steps(MkScenario *scenario, MkLoader *loader, const MkYaml *steps,
+                                  GError **error)
+{
+    g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) read = NULL;
+    MkReader reader = {.loader = loader,
+                       .device = scenario->device,
+                       .claims = claims,
+                       .variations = scenario->variations,
+                       .passes = 1};
+
+    return mk_read_steps(&reader, steps, &read, error) ? g_steal_pointer(&read) : NULL;
+}
+
+GBytes *mk_scenario_read_bytes(const MkYaml *node)
+{
+    g_autoptr(GBytes) bytes = NULL;
+
+    return mk_yaml_find(node, "file") == NULL && mk_read_bytes(NULL, node, &bytes, NULL)
+               ? g_steal_pointer(&bytes)
+               : NULL;
 }

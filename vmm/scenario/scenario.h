@@ -4,6 +4,7 @@
 #include "device-models/board/fault.h"
 #include "vmm/recordings/beats.h"
 #include "vmm/recordings/recording.h"
+#include "vmm/scenario/exploration.h"
 #include "vmm/scenario/expression.h"
 #include "vmm/scenario/pattern.h"
 
@@ -67,6 +68,8 @@ typedef enum {
 /* What a step talks over, and so what its target counts: UARTs, or the device's streams. */
 typedef enum { MK_MEDIUM_UART, MK_MEDIUM_STREAM, MK_MEDIUM_FRAMES } MkMedium;
 
+#define MK_DEFAULT_PRESS (100 * MK_MILLISECOND)
+
 typedef enum { MK_POWER_OFF, MK_POWER_ON, MK_POWER_CYCLE } MkPowerChange;
 
 typedef struct {
@@ -129,6 +132,7 @@ typedef struct {
     GPtrArray *checks;    /* MkCheck, but for those of `markers` */
     GPtrArray *markers;   /* MkCheck: those of never_sent */
     GPtrArray *steps;     /* MkStep */
+    MkExploration *exploration;
 } MkScenario;
 
 typedef struct MkScenarioFile MkScenarioFile;
@@ -156,3 +160,20 @@ guint mk_scenario_file_count(const MkScenarioFile *file);
 MkScenario *mk_scenario_new(const MkScenarioFile *file, guint combination);
 void mk_scenario_free(MkScenario *scenario);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkScenario, mk_scenario_free)
+
+/* The file's name without its folder and its extension, as it may begin the name of a folder. */
+char *mk_scenario_stem(const char *path);
+
+/* One combination as a tree without `vary`, for those who make new scenarios of it. */
+MkYaml *mk_scenario_file_tree(const MkScenarioFile *file, guint combination);
+
+/* Reads such a tree as if it were the file at `path`. Sets MK_ERROR_INPUT, as the next does. */
+MkScenario *mk_scenario_from_tree(MkLoader *loader, const char *path, const MkYaml *tree,
+                                  GError **error);
+
+/* Further steps for a scenario, as MkStep. */
+GPtrArray *mk_scenario_read_steps(MkScenario *scenario, MkLoader *loader, const MkYaml *steps,
+                                  GError **error);
+
+/* The value of a `send`. NULL if it names a file, or has a mistake. */
+GBytes *mk_scenario_read_bytes(const MkYaml *node);

@@ -14,7 +14,6 @@
 #include "vmm/scenario/vary.h"
 
 enum { REPEAT_LIMIT = 100000, STEP_LIMIT = 1000000, SNAPSHOT_NAME_LIMIT = 64 };
-#define DEFAULT_PRESS (100 * MK_MILLISECOND)
 
 #define IN_STEP(member) offsetof(MkStep, member)
 #define IN_CHECK(member) offsetof(MkCheck, member)
@@ -97,7 +96,7 @@ static gboolean read_pressed(MkReader *reader, const MkYaml *node, void *target,
         g_array_index(device->pins, MkDevicePin, step->target).driven = TRUE;
         reader->driving_names |= mk_sweep_names_in(reader->variations, node);
     }
-    step->span = DEFAULT_PRESS;
+    step->span = MK_DEFAULT_PRESS;
     return TRUE;
 }
 

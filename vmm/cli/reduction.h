@@ -1,0 +1,31 @@
+/* Shrinks a failing scenario, and leaves it in a folder with the results of its run. */
+#pragma once
+
+#include "vmm/cli/command.h"
+#include "vmm/explore/export.h"
+#include "vmm/explore/shrink.h"
+
+typedef struct {
+    const MkEmulatorSettings *settings;
+    MkShrinking shrinking;
+    MkExport export;
+    gboolean json, withhold;
+} MkReducer;
+
+typedef struct {
+    char *scenario; /* its path */
+    char *printed;  /* its run, as `manikin run` prints that */
+    guint steps;
+} MkReduction;
+
+void mk_reduction_clear(MkReduction *reduction);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MkReduction, mk_reduction_clear)
+
+/* The tree fails with that cause. What is written has been run from its file, and has failed. If
+ * the shrinking is cancelled, that is the best so far. Sets MK_ERROR_INTERNAL. */
+gboolean mk_reduce(const MkReducer *reducer, const MkYaml *tree, const MkCause *cause,
+                   const char *folder, MkReduction *reduction, GError **error);
+
+/* Writes the scenario as it is, with its seed, and returns its path. */
+char *mk_reducer_write(const MkReducer *reducer, const MkYaml *tree, const char *folder,
+                       GError **error);

@@ -1,0 +1,125 @@
+#include "vmm/explore/rig.h"
+
+#include "vmm/runner/coverage.h"
+#include "vmm/runner/steps.h"
+
+struct MkRig {
+    MkBoot boot;
+    MkScenario *scenario;
+    MkLine *line;
+    MkOpening opening;
+    GPtrArray *boot_causes;
+    MkFlagSet free_pins;
+};
+
+static void reach_snapshot(MkRig *rig, MkSession *session)
+{
+    mk_session_open(session, mk_result_new(rig->scenario, rig->boot.seed), &rig->boot.run);
+    session->next_digest = MK_NEVER; /* no journal is kept */
+    mk_steps_run(session);
+}
+
+static GPtrArray *end_session(MkSession *session, GError **error)
+{
+    g_autoptr(MkResult) result = session->result;
+    GPtrArray *causes = NULL;
+
+    if (session->error != NULL) {
+        g_propagate_error(error, g_steal_pointer(&session->error));
+    } else {
+        mk_monitor_advance(session->monitor, mk_session_now(session) + 1);
+        causes = mk_causes_of(result);
+    }
+    mk_session_close(session);
+    result->scenario = NULL;
+    return causes;
+}
+
+static void note_free_pins(MkRig *rig, const MkTrace *trace)
+{
+    for (guint i = 0; i < trace->device->pins->len; i++) {
+        if (!g_array_index(trace->device->pins, MkDevicePin, i).analog && !trace->pins[i].driven) {
+            mk_flag_add(&rig->free_pins, i);
+        }
+    }
+}
+
+MkRig *mk_rig_new(const MkBoot *boot, GError **error)
+{
+    g_autoptr(MkRig) rig = g_new0(MkRig, 1);
+    MkSession session;
+
+    rig->boot = *boot;
+    rig->boot.run.cover = MK_COVER_EDGES;
+    rig->boot.run.kept = &rig->line;
+    rig->scenario = mk_scenario_from_tree(boot->loader, boot->path, boot->tree, error);
+    if (rig->scenario == NULL) {
+        return NULL;
+    }
+    reach_snapshot(rig, &session);
+    note_free_pins(rig, session.trace);
+
+    gboolean saved = !session.over && mk_line_take_opening(rig->line, &rig->opening);
+    rig->boot_causes = end_session(&session, error);
+    if (rig->boot_causes == NULL ||
+        g_cancellable_set_error_if_cancelled(boot->run.cancellable, error)) {
+        return NULL;
+    }
+    if (!saved && rig->boot_causes->len == 0) {
+        mk_fail_at(error, &(MkPlace){.file = rig->scenario->path},
+                   "the run to where the search starts is too long, or ends inconclusive; put a "
+                   "\"snapshot\" step earlier");
+        return NULL;
+    }
+    return g_steal_pointer(&rig);
+}
+
+void mk_rig_free(MkRig *rig)
+{
+    g_clear_pointer(&rig->line, mk_line_free);
+    g_clear_pointer(&rig->scenario, mk_scenario_free);
+    g_clear_pointer(&rig->boot_causes, g_ptr_array_unref);
+    g_bytes_unref(rig->opening.conversation);
+    g_bytes_unref(rig->opening.snapshot);
+    g_free(rig);
+}
+
+GPtrArray *mk_rig_boot_causes(const MkRig *rig)
+{
+    return rig->boot_causes;
+}
+
+MkBooted mk_rig_booted(const MkRig *rig)
+{
+    return (MkBooted){rig->free_pins, rig->scenario->device->streams->len};
+}
+
+GPtrArray *mk_rig_run(MkRig *rig, const MkYaml *steps, MkCover cover, GArray *features,
+                      GError **error)
+{
+    g_autoptr(GPtrArray) read =
+        mk_scenario_read_steps(rig->scenario, rig->boot.loader, steps, error);
+    MkSession session;
+
+    if (read == NULL) {
+        return NULL;
+    }
+    mk_line_follow(rig->line, &rig->opening);
+    reach_snapshot(rig, &session);
+    if (session.error == NULL && mk_coverage_restart(rig->line, cover, &session.error)) {
+        if (mk_line_has_followed(rig->line)) {
+            mk_steps_go_on(&session, read);
+        } else {
+            mk_line_refuse(rig->line, &session.error);
+        }
+    }
+    if (session.error == NULL) {
+        mk_coverage_features(rig->line, features, &session.error);
+    }
+    return end_session(&session, error);
+}
+
+gboolean mk_rig_comparisons(MkRig *rig, GArray *comparisons, GError **error)
+{
+    return mk_coverage_comparisons(rig->line, comparisons, error);
+}

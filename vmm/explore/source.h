@@ -1,0 +1,47 @@
+/* One thing that a search can vary: a fault with its target, a value, a key, a line. */
+#pragma once
+
+#include "device-models/board/fault-catalogue.h"
+#include "vmm/input/yaml-tree.h"
+#include "vmm/protocol/message.h"
+#include "vmm/scenario/device.h"
+
+typedef enum {
+    MK_SOURCE_FAULT,
+    MK_SOURCE_VALUE,
+    MK_SOURCE_KEY,
+    MK_SOURCE_MESSAGE,
+    MK_SOURCE_POWER,
+    MK_SOURCE_KINDS,
+} MkSourceKind;
+
+/* What firmware can be held to, in a case that has the source in it. */
+typedef enum {
+    MK_BLAME_ALL,
+    /* It falsifies data in a way that firmware need not notice. So the checks that name what is
+     * really so do not count. */
+    MK_BLAME_CONDUCT,
+    MK_BLAME_NONE, /* so it is left out, unless the scenario asks for it */
+} MkBlame;
+
+typedef struct {
+    MkSourceKind kind;
+    char *name;       /* "unplug into ppg", "ppg.spo2" */
+    const char *verb; /* of its step */
+    char *target;
+    MkBlame blame;
+    gboolean restarts; /* the device */
+    guint weight;
+    MkRandom stream;
+
+    const MkSignal *signal; /* of a value or key */
+    double low, usual, high;
+    MkFaultOrder order;
+} MkSource;
+
+/* Appends an MkSource for each fault that fits the device. `keys` are the pins that are inputs. */
+void mk_fault_sources_list(const MkDevice *device, const MkFlagSet *keys, GArray *sources);
+
+/* An `inject` step that lasts for at most about `longest`. */
+MkYaml *mk_fault_source_draw(const MkSource *source, const MkDevice *device, MkTime longest,
+                             MkRandom *random);

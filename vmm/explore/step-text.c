@@ -1,0 +1,124 @@
+#include "vmm/explore/step-text.h"
+
+#include "vmm/input/hex.h"
+#include "vmm/scenario/scenario.h"
+#include "vmm/scenario/units.h"
+
+MkYaml *mk_time_node(MkTime span)
+{
+    static const struct {
+        MkTime size;
+        const char *name;
+    } units[] = {{MK_SECOND, "s"}, {MK_MILLISECOND, "ms"}, {MK_MICROSECOND, "us"}, {1, "ns"}};
+    size_t i = 0;
+
+    while (span % units[i].size != 0) {
+        i++;
+    }
+    return mk_yaml_text("%" G_GINT64_FORMAT "%s", span / units[i].size, units[i].name);
+}
+
+gboolean mk_node_time(const MkYaml *node, MkTime *span)
+{
+    return node != NULL && node->kind == MK_YAML_SCALAR &&
+           mk_duration_parse(node->text, span, NULL);
+}
+
+MkYaml *mk_bytes_node(const GByteArray *bytes)
+{
+    guint odd = 0;
+    gboolean ascii = TRUE;
+
+    for (guint i = 0; i < bytes->len; i++) {
+        odd += !g_ascii_isprint(bytes->data[i]) && bytes->data[i] != '\r' && bytes->data[i] != '\n';
+        ascii &= bytes->data[i] <= G_MAXINT8;
+    }
+    if (ascii && odd * 4 <= bytes->len) {
+        return mk_yaml_new_scalar((const char *)bytes->data, bytes->len, &(MkPlace){0});
+    }
+
+    g_autofree char *digits = mk_hex_encode(bytes->data, bytes->len);
+    return mk_yaml_pair("hex", mk_yaml_text("%s", digits));
+}
+
+GByteArray *mk_node_bytes(const MkYaml *node)
+{
+    GBytes *bytes = node != NULL ? mk_scenario_read_bytes(node) : NULL;
+
+    return bytes != NULL ? g_bytes_unref_to_array(bytes) : NULL;
+}
+
+MkYaml *mk_wait_step(MkTime span)
+{
+    return mk_yaml_pair("wait", mk_time_node(span));
+}
+
+gboolean mk_step_is_wait(const MkYaml *step)
+{
+    return mk_yaml_find(step, "wait") != NULL;
+}
+
+gboolean mk_step_judges(const MkYaml *step)
+{
+    static const char *const verbs[] = {"expect", "keep", "receive", "pattern"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++) {
+        if (mk_yaml_find(step, verbs[i]) != NULL) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+const char *mk_step_time_key(const MkYaml *step)
+{
+    static const char *const keys[] = {"wait", "for", "within"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (mk_yaml_find(step, keys[i]) != NULL) {
+            return keys[i];
+        }
+    }
+    return NULL;
+}
+
+MkTime mk_step_span(const MkYaml *step)
+{
+    const char *key = mk_step_time_key(step);
+    MkTime span = mk_yaml_find(step, "press") != NULL ? MK_DEFAULT_PRESS : 0;
+
+    if (key != NULL) {
+        mk_node_time(mk_yaml_find(step, key), &span);
+    }
+    return span;
+}
+
+MkTime mk_steps_span(const MkYaml *steps)
+{
+    MkTime span = 0;
+
+    for (guint i = 0; i < mk_yaml_count(steps); i++) {
+        span = mk_time_after(span, mk_step_span(mk_yaml_item(steps, i)));
+    }
+    return span;
+}
+
+MkYaml *mk_steps_join_waits(const MkYaml *steps)
+{
+    MkYaml *joined = mk_yaml_list();
+    guint count = mk_yaml_count(steps);
+    MkTime before = 0;
+
+    for (guint i = 0; i < count; i++) {
+        const MkYaml *step = mk_yaml_item(steps, i);
+
+        if (mk_step_is_wait(step) && i + 1 < count && mk_step_is_wait(mk_yaml_item(steps, i + 1))) {
+            before += mk_step_span(step);
+        } else {
+            mk_yaml_add(joined, NULL,
+                        before > 0 ? mk_wait_step(before + mk_step_span(step)) : mk_yaml_ref(step));
+            before = 0;
+        }
+    }
+    return joined;
+}
