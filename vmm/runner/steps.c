@@ -189,6 +189,8 @@ static void prepare(const MkStep *step, void *context)
     } else if (step->pattern != NULL) {
         outcome.text = g_regex_get_pattern(step->pattern);
         mk_trace_transcript(session->trace, step, NULL)->keeps = TRUE;
+    } else if (step->kind == MK_STEP_CONNECT) {
+        outcome.text = g_array_index(session->device->streams, MkDeviceStream, step->target).name;
     }
     g_hash_table_insert(walk->positions, (void *)step,
                         GUINT_TO_POINTER(session->result->steps->len));
