@@ -1,4 +1,5 @@
 /* Voltages on a pin. Left out: source impedance, noise, and the hysteresis of a digital input. */
+#include "device-models/board/fault-effects.h"
 #include "device-models/board/pin-private.h"
 #include "device-models/sim/note.h"
 
@@ -10,6 +11,8 @@ typedef struct {
     bool present; /* the board gives a voltage */
     MkInputState input;
     double reported;
+    bool sampled; /* since the board first gave one */
+    MkDelayLine delay_line;
 } AnalogState;
 
 struct MkAnalog {
@@ -96,6 +99,9 @@ static void await_crossing(void *context)
         MkTime middle = before + (after - before) / 2;
 
         *(reads_high(pin, middle) == high ? &before : &after) = middle;
+    }
+    if (high && pin->analog->state->present && !pin->analog->state->sampled) {
+        mk_pin_await_sensing(pin, true);
     }
     mk_timer_set(pin->analog->crossing, MAX(after, now(pin) + 1));
     mk_pin_update(pin);
@@ -184,11 +190,16 @@ void mk_analog_report(MkPin *pin)
     }
 }
 
-static void note_sampling(const MkPin *pin)
+static void note_sampling(MkPin *pin)
 {
     const MkInputState *input = &pin->analog->state->input;
     const MkSamples *samples = mk_input_samples(pin->wire.board, input);
 
+    if (!pin->analog->state->sampled && pin->analog->state->present) {
+        pin->analog->state->sampled = true;
+        mk_pin_await_sensing(pin, false);
+        mk_wire_report(&pin->wire, MK_EVENT_SENSED, 1, 0);
+    }
     if (pin->analog->part != NULL) {
         mk_faults_touch(pin->analog->part);
     }
@@ -215,6 +226,9 @@ double mk_pin_sample(MkPin *pin)
         volts = mk_pin_level(pin) ? MK_SUPPLY_VOLTS : 0;
     }
     volts = CLAMP(volts, 0, MK_SUPPLY_VOLTS);
+    if (mk_board_has_faults(pin->wire.board, MK_SIGNAL_FAULTS) && pin->analog != NULL) {
+        volts = mk_faults_distort_volts(&pin->wire, &pin->analog->state->delay_line, volts);
+    }
     mk_wire_digest(&pin->wire, MK_DIGEST_VOLTS_IN, microvolts(volts));
     return volts;
 }

@@ -39,6 +39,11 @@ struct MkBoard {
         void (*changed)(void *context, MkCrystal crystal);
         void *context;
     } crystals;
+    struct {
+        void (*step)(void *context, int64_t seconds);
+        void *context;
+    } calendar;
+    MkFaultHost host;
 };
 
 /* All that a path without a fault pays. `faults` is made with MK_ONLY. */
@@ -78,7 +83,10 @@ typedef struct {
     bool settings_lost; /* to an unplug, and not addressed since */
     bool reached;       /* ever, on its bus */
     bool withheld;      /* the dropout has swallowed a sample */
-    MkSampleMark freeze_mark;
+    bool resetting;
+    bool raised, active_high; /* its interrupt, as the model has it */
+    uint8_t freeze_mark;
+    MkSampleMark next_mark; /* of the faults that have touched the sample in the making */
     uint32_t held_count;
     int32_t held[MK_PART_CHANNELS];
 } MkFaultState;
@@ -117,7 +125,8 @@ struct MkPart {
     MkSpiBus *spi;
     MkPin *select;          /* NULL if it is tied low */
     MkPinDriver *interrupt; /* NULL if it is not wired */
-    MkPin *supply;          /* NULL if it has the board's */
+    MkPin *interrupt_pin;
+    MkPin *supply; /* NULL if it has the board's */
     bool supply_active_low;
     MkPartPins *pins;      /* by key */
     MkLink *links;         /* by key */
@@ -130,7 +139,8 @@ struct MkPart {
     MkRandom *random;
     MkInputState *inputs;
     MkFaultState *faults;
-    bool *selected; /* by the transfer under way */
+    MkDelayLine *delay_line; /* if it samples */
+    bool *selected;          /* by the transfer under way */
     MkSelectState *select_state;
 };
 
@@ -149,6 +159,9 @@ void mk_part_outputs_power_changed(MkPart *part);
 void mk_spi_follow_select(MkPart *part);
 /* The watcher of that pin. */
 void mk_spi_select_updated(void *context);
+
+/* When firmware that only waits for its interrupt pin would next hear of it, or MK_NEVER. */
+MkTime mk_part_next_announcement(MkPart *part);
 
 void mk_faults_wire(MkPart *part);
 void mk_faults_board_power_changed(MkPart *part);

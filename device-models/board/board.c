@@ -32,6 +32,7 @@ void mk_board_power(MkBoard *board, bool on)
     *board->powered = on;
     mk_digest_add(board->digest, mk_sim_now(board->sim), MK_DIGEST_POWER, 0, on);
     mk_ethernet_power_changed(board->ethernet);
+    mk_slots_forgive(board, MK_ONLY(BIT_FLIP), &(MkFaultSite){.kinds = MK_INTO(RAM)});
     for (MkPart *part = board->parts; part != NULL; part = part->next) {
         mk_faults_board_power_changed(part);
         mk_part_power_changed(part);

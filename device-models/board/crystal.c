@@ -5,11 +5,6 @@ const char *const mk_crystal_names[MK_CRYSTAL_COUNT + 1] = {
     [MK_CRYSTAL_RTC] = "rtc_crystal",
 };
 
-bool mk_crystal_failed(const MkBoard *board, MkCrystal crystal)
-{
-    return board->crystals.failed[crystal];
-}
-
 void mk_crystals_listen(MkBoard *board, void (*changed)(void *context, MkCrystal crystal),
                         void *context)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct MkBoard MkBoard;
 
@@ -15,6 +16,12 @@ extern const char *const mk_crystal_names[MK_CRYSTAL_COUNT + 1];
 bool mk_crystal_failed(const MkBoard *board, MkCrystal crystal);
 void mk_crystals_listen(MkBoard *board, void (*changed)(void *context, MkCrystal crystal),
                         void *context);
+
+/* For the chip: the firmware has the crystal's oscillator on. */
+void mk_crystal_used(const MkBoard *board, MkCrystal crystal);
+
+/* For the chip: the true rate of a clock that it runs from the crystal. */
+uint32_t mk_crystal_hertz(const MkBoard *board, MkCrystal crystal, uint32_t nominal);
 
 /* For the scenario. */
 void mk_crystal_set_failed(MkBoard *board, MkCrystal crystal, bool failed);

@@ -272,7 +272,7 @@ static const MkFaultType types[MK_BOARD_FAULTS] = {
     [MK_FAULT_CRYSTAL_DRIFT] =
         {"crystal-drift", "time",
          "The crystal runs fast or slow, and with it every clock that it feeds.",
-         "it has that oscillator on", MK_INTO(CRYSTAL), MK_FAULT_HOLDS,
+         "it runs the core or the RTC from it", MK_INTO(CRYSTAL), MK_FAULT_HOLDS,
          .parameters = {NUMBER("by", "%", "how much faster", 0.01, -50, 50, -0.05, 0.05)}},
 };
 

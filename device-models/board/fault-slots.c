@@ -1,5 +1,5 @@
 /* Starts and ends faults, counts their operations, and reports their meetings. */
-#include "device-models/board/board-private.h"
+#include "device-models/board/fault-effects.h"
 #include "device-models/sim/note.h"
 
 #include <math.h>
@@ -10,7 +10,21 @@ static const MkFaultEffect *effect_of(const MkFaultSlot *slot)
 {
     static const MkFaultEffect none;
     static const MkFaultEffect *const effects[MK_BOARD_FAULTS] = {
-        [MK_FAULT_UNPLUG] = &none,
+        [MK_FAULT_UNPLUG] = &mk_unplug_effect,
+        [MK_FAULT_RESET] = &mk_reset_effect,
+        [MK_FAULT_LOST_INTERRUPT] = &mk_lost_interrupt_effect,
+        [MK_FAULT_SPURIOUS_INTERRUPT] = &mk_spurious_interrupt_effect,
+        [MK_FAULT_STUCK_LOW] = &mk_stuck_low_effect,
+        [MK_FAULT_SERIAL_FLOOD] = &mk_flood_effect,
+        [MK_FAULT_BOUNCE] = &mk_bounce_effect,
+        [MK_FAULT_STUCK] = &mk_stuck_effect,
+        [MK_FAULT_GLITCH] = &mk_glitch_effect,
+        [MK_FAULT_BROWN_OUT] = &mk_brown_out_effect,
+        [MK_FAULT_POWER_CUT] = &mk_power_cut_effect,
+        [MK_FAULT_BIT_FLIP] = &mk_bit_flip_effect,
+        [MK_FAULT_RTC_STEP] = &mk_rtc_step_effect,
+        [MK_FAULT_CRYSTAL_FAILURE] = &mk_crystal_effect,
+        [MK_FAULT_CRYSTAL_DRIFT] = &mk_crystal_effect,
     };
 
     return effects[slot->order.fault] != NULL ? effects[slot->order.fault] : &none;
@@ -31,7 +45,7 @@ static void list_live(const MkBoard *board)
     }
 }
 
-static void end(MkBoard *board, MkFaultSlot *slot)
+void mk_slot_finish(MkBoard *board, MkFaultSlot *slot)
 {
     bool was_on = slot->phase == MK_SLOT_ON;
 
@@ -48,7 +62,7 @@ static void ending_expired(void *context)
 {
     const MkSlotWiring *wiring = context;
 
-    end(wiring->board, wiring->slot);
+    mk_slot_finish(wiring->board, wiring->slot);
 }
 
 static void tick_expired(void *context)
@@ -85,7 +99,7 @@ void mk_board_mend(MkBoard *board, const MkFaultOrder *order)
     for (MkFaultSlot *slot = board->faults->slots; slot < board->faults->slots + MK_FAULT_SLOTS;
          slot++) {
         if (slot->phase != MK_SLOT_FREE && mk_fault_orders_clash(&slot->order, order)) {
-            end(board, slot);
+            mk_slot_finish(board, slot);
         }
     }
 }
@@ -203,12 +217,17 @@ MkFaultSlot *mk_slots_strike(MkBoard *board, uint64_t faults, const MkFaultSite 
     return striker;
 }
 
+void mk_slot_forgive(const MkBoard *board, MkFaultSlot *slot)
+{
+    slot->owed = false;
+    list_live(board);
+}
+
 void mk_slot_meet(const MkBoard *board, MkFaultSlot *slot)
 {
     mk_board_report(board, MK_EVENT_FAULT_MET, slot->injection, 0, 0);
     if (slot->owed) {
-        slot->owed = false;
-        list_live(board);
+        mk_slot_forgive(board, slot);
     }
 }
 
@@ -224,8 +243,7 @@ void mk_slots_collect(const MkBoard *board, uint64_t faults, const MkFaultSite *
 void mk_slots_forgive(const MkBoard *board, uint64_t faults, const MkFaultSite *site)
 {
     for (MkFaultSlot *slot = NULL; mk_slot_next(board, &slot, faults, site);) {
-        slot->owed = false;
-        list_live(board);
+        mk_slot_forgive(board, slot);
     }
 }
 
@@ -237,4 +255,36 @@ void mk_slot_set_tick(const MkBoard *board, const MkFaultSlot *slot, MkTime span
 MkTime mk_slot_span(const MkFaultSlot *slot, unsigned parameter)
 {
     return (MkTime)round(slot->order.parameters[parameter] * MK_SECOND);
+}
+
+/* A mark has a bit for each slot, and the latest of their serial numbers. A slot with a later one
+ * has been taken again since. */
+enum { MARK_SERIAL_SHIFT = 8, MARK_SLOTS_SHIFT = 32 };
+#define MARK_SERIAL UINT64_C(0xFFFFFF00)
+
+static MkSampleMark serial_of(const MkFaultSlot *slot)
+{
+    return (MkSampleMark)slot->serial << MARK_SERIAL_SHIFT & MARK_SERIAL;
+}
+
+MkSampleMark mk_mark_join(MkSampleMark a, MkSampleMark b)
+{
+    return ((a | b) & ~MARK_SERIAL) | MAX(a & MARK_SERIAL, b & MARK_SERIAL);
+}
+
+MkSampleMark mk_mark_add(const MkBoard *board, MkSampleMark mark, const MkFaultSlot *slot)
+{
+    return mk_mark_join(mark, UINT64_C(1) << (MARK_SLOTS_SHIFT + (slot - board->faults->slots)) |
+                                  serial_of(slot));
+}
+
+void mk_mark_meet(const MkBoard *board, MkSampleMark mark)
+{
+    for (uint32_t slots = mark >> MARK_SLOTS_SHIFT; slots != 0; slots &= slots - 1) {
+        MkFaultSlot *slot = &board->faults->slots[__builtin_ctz(slots)];
+
+        if (serial_of(slot) <= (mark & MARK_SERIAL)) {
+            mk_slot_meet(board, slot);
+        }
+    }
 }

@@ -22,11 +22,10 @@ typedef struct {
     double values[MK_PART_CHANNELS];
 } MkFaultSlot;
 
-enum { MK_FAULT_SLOTS = 32 };
-
 typedef struct {
     uint64_t live; /* a bit for each fault that is in a slot, or is owed */
     uint32_t serial;
+    int32_t unsensed; /* pins: see mk_pin_await_sensing */
     MkFaultSlot slots[MK_FAULT_SLOTS];
 } MkFaultTable;
 
@@ -63,8 +62,24 @@ MkFaultSlot *mk_slots_strike(MkBoard *board, uint64_t faults, const MkFaultSite 
 void mk_slot_meet(const MkBoard *board, MkFaultSlot *slot);
 void mk_slots_collect(const MkBoard *board, uint64_t faults, const MkFaultSite *site);
 
-/* What they owe can no longer be met. */
+/* What is owed can no longer be met. */
+void mk_slot_forgive(const MkBoard *board, MkFaultSlot *slot);
 void mk_slots_forgive(const MkBoard *board, uint64_t faults, const MkFaultSite *site);
+
+/* A mark names the slots that touched a sample or a byte, until the firmware gets that. Its low
+ * byte is left to the short form of freeze. */
+MkSampleMark mk_mark_add(const MkBoard *board, MkSampleMark mark, const MkFaultSlot *slot);
+MkSampleMark mk_mark_join(MkSampleMark a, MkSampleMark b);
+void mk_mark_meet(const MkBoard *board, MkSampleMark mark);
+
+/* Ends the fault. */
+void mk_slot_finish(MkBoard *board, MkFaultSlot *slot);
+
+/* The samples that a delay holds back: rows of a time and the values, in a ring. */
+typedef struct {
+    uint32_t first, count;
+    double cells[2048];
+} MkDelayLine;
 
 /* Has the effect's `tick` called after a span, unless the slot is taken again. */
 void mk_slot_set_tick(const MkBoard *board, const MkFaultSlot *slot, MkTime span);

@@ -1,4 +1,4 @@
-#include "device-models/board/board-private.h"
+#include "device-models/board/fault-effects.h"
 #include "device-models/sim/note.h"
 
 #include <string.h>
@@ -16,17 +16,25 @@ static void announcement_missed(void *context)
     meet(part, part->faults->active[MK_FAULT_UNPLUG] ? MK_FAULT_UNPLUG : MK_FAULT_DROPOUT);
 }
 
-static void await_announcement(MkPart *part)
+MkTime mk_part_next_announcement(MkPart *part)
 {
     bool possible =
         part->interrupt != NULL && part->type->next_announcement != NULL && mk_part_has_power(part);
 
-    mk_timer_set(part->announcement, possible ? part->type->next_announcement(part) : MK_NEVER);
+    return possible ? part->type->next_announcement(part) : MK_NEVER;
+}
+
+static void await_announcement(MkPart *part)
+{
+    mk_timer_set(part->announcement, mk_part_next_announcement(part));
 }
 
 void mk_faults_wire(MkPart *part)
 {
     part->faults = mk_sim_state(part->board->sim, sizeof *part->faults);
+    if (part->type->samples) {
+        part->delay_line = mk_sim_state(part->board->sim, sizeof *part->delay_line);
+    }
     part->announcement = mk_timer_new(part->board->sim, announcement_missed, part);
 }
 
@@ -39,6 +47,9 @@ static void forget_history(MkFaultState *faults)
 
 void mk_faults_board_power_changed(MkPart *part)
 {
+    MkFaultSite site = mk_part_site(part);
+
+    mk_slots_forgive(part->board, MK_OWED_TO_TOUCH | MK_ONLY(DROPOUT), &site);
     forget_history(part->faults);
     part->faults->settings_lost = false;
     mk_timer_set(part->announcement, MK_NEVER);
@@ -83,10 +94,20 @@ void mk_part_clear(MkPart *part, MkFault fault)
     }
 }
 
+static void collect(const MkPart *part, uint64_t faults)
+{
+    if (mk_board_has_faults(part->board, faults)) {
+        MkFaultSite site = mk_part_site(part);
+
+        mk_slots_collect(part->board, faults, &site);
+    }
+}
+
 void mk_faults_touch(MkPart *part)
 {
     MkFaultState *faults = part->faults;
 
+    collect(part, MK_OWED_TO_TOUCH);
     if (faults->active[MK_FAULT_UNPLUG] || faults->settings_lost) {
         faults->settings_lost = false;
         meet(part, MK_FAULT_UNPLUG);
@@ -114,6 +135,7 @@ bool mk_faults_admit(MkPart *part, bool reading)
         faults->withheld = false;
         meet(part, MK_FAULT_DROPOUT);
     }
+    collect(part, reading && *part->selected ? MK_ONLY(DROPOUT) : 0);
     faults->addressed = true;
     return true;
 }
@@ -129,9 +151,14 @@ bool mk_part_sample(MkPart *part, int32_t *codes, size_t count, MkSampleMark *ma
 {
     MkFaultState *faults = part->faults;
 
-    *mark = 0;
+    *mark = faults->next_mark;
+    faults->next_mark = 0;
     if (faults->active[MK_FAULT_DROPOUT]) {
         faults->withheld = true;
+        return false;
+    }
+    if (mk_board_has_faults(part->board, MK_SIGNAL_FAULTS) &&
+        !mk_faults_distort_codes(part, codes, count, mark)) {
         return false;
     }
     if (faults->active[MK_FAULT_FREEZE] && faults->held_count == count) {
@@ -146,7 +173,11 @@ bool mk_part_sample(MkPart *part, int32_t *codes, size_t count, MkSampleMark *ma
 
 void mk_part_sample_read(MkPart *part, MkSampleMark mark)
 {
-    if (mark != 0 && mark == part->faults->freeze_mark) {
+    if (mark == 0) {
+        return;
+    }
+    if (mark == part->faults->freeze_mark) {
         meet(part, MK_FAULT_FREEZE);
     }
+    mk_mark_meet(part->board, mark);
 }

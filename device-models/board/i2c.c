@@ -1,4 +1,5 @@
-#include "device-models/board/board-private.h"
+#include "device-models/board/fault-effects.h"
+#include "device-models/board/pin-private.h"
 #include "device-models/sim/note.h"
 
 enum { GENERAL_CALL = 0x00, READ_BIT = 1, ACKNOWLEDGED = 1 << 8, IDLE_LEVEL = 0xFF };
@@ -11,11 +12,17 @@ typedef struct {
     uint8_t address;
     bool stopping;    /* a stop condition is ending the transfer */
     MkI2cError error; /* that the next byte meets */
+    uint8_t last_read;
+    bool judged;     /* faults have had their chance at the step that is ending */
+    bool reads_zero; /* its data line is stuck */
+    MkTime stretched_until;
 } BusState;
 
 struct MkI2cBus {
     MkWire wire;
     BusState *state;
+    void (*released)(void *context);
+    void *context;
 };
 
 MkI2cBus *mk_board_i2c(MkBoard *board, const char *name)
@@ -40,6 +47,65 @@ static MkPart *addressed_part(const MkI2cBus *bus)
     return part;
 }
 
+static MkFaultSite site_of(const MkI2cBus *bus, const MkPart *part)
+{
+    return (MkFaultSite){.kinds = MK_INTO(I2C) | MK_INTO(PART), .part = part, .bus = bus};
+}
+
+/* Whether such a fault strikes the byte that has just crossed, and so is met. */
+static MkFaultSlot *strike(const MkI2cBus *bus, const MkPart *part, uint64_t fault)
+{
+    MkFaultSite site = site_of(bus, part);
+    MkFaultSlot *slot = mk_slots_strike(bus->wire.board, fault, &site);
+
+    if (slot != NULL) {
+        mk_slot_meet(bus->wire.board, slot);
+    }
+    return slot;
+}
+
+static bool admits(const MkI2cBus *bus, MkPart *part)
+{
+    return mk_faults_admit(part, false) && !(mk_board_has_faults(bus->wire.board, MK_ONLY(NACK)) &&
+                                             strike(bus, part, MK_ONLY(NACK)) != NULL);
+}
+
+static MkByteFate carry(const MkI2cBus *bus, const MkPart *part, MkFaultDirection direction)
+{
+    MkFaultSite site = site_of(bus, part);
+    MkByteFate fate = mk_faults_carry(bus->wire.board, &site, direction);
+
+    mk_mark_meet(bus->wire.board, fate.mark);
+    return fate;
+}
+
+static bool write_byte(const MkI2cBus *bus, MkPart *part, uint8_t byte)
+{
+    if (!mk_board_has_faults(bus->wire.board, MK_BYTE_FAULTS)) {
+        return part->type->write(part, byte);
+    }
+
+    MkByteFate fate = carry(bus, part, MK_FROM_DEVICE);
+    if (fate.doubled) {
+        part->type->write(part, byte ^ fate.flips);
+    }
+    return fate.lost || part->type->write(part, byte ^ fate.flips);
+}
+
+/* The master's clock fixes the count of bytes, so a lost one brings the next in its place. */
+static uint8_t read_byte(const MkI2cBus *bus, MkPart *part)
+{
+    if (!mk_board_has_faults(bus->wire.board, MK_BUS_FAULTS)) {
+        return bus->state->last_read = part->type->read(part);
+    }
+
+    MkByteFate fate = carry(bus, part, MK_TO_DEVICE);
+    for (int reads = 1 + fate.lost - fate.doubled; reads > 0; reads--) {
+        bus->state->last_read = part->type->read(part);
+    }
+    return bus->state->reads_zero ? 0 : bus->state->last_read ^ fate.flips;
+}
+
 static void end_transfer(MkI2cBus *bus)
 {
     MkPart *part = addressed_part(bus);
@@ -60,7 +126,7 @@ static bool call_all(const MkI2cBus *bus, const uint8_t *command)
     bool acknowledged = false;
 
     for (MkPart *part = bus->wire.board->parts; part != NULL; part = part->next) {
-        if (part->bus == bus && part->type->general_call != NULL && mk_faults_admit(part, false)) {
+        if (part->bus == bus && part->type->general_call != NULL && admits(bus, part)) {
             acknowledged = true;
             if (command != NULL) {
                 part->type->general_call(part, *command);
@@ -102,7 +168,10 @@ static bool begin_transfer(MkI2cBus *bus, uint8_t byte)
                 bus->state->address);
         return false;
     }
-    *part->selected = mk_faults_admit(part, false) && part->type->start(part, byte & READ_BIT);
+    if (mk_board_has_faults(bus->wire.board, MK_TRANSFER_FAULTS)) {
+        mk_faults_count_transfer(part);
+    }
+    *part->selected = admits(bus, part) && part->type->start(part, byte & READ_BIT);
     if (*part->selected) {
         check_rate(bus, part);
     }
@@ -126,8 +195,7 @@ bool mk_i2c_write(MkI2cBus *bus, uint8_t byte)
     if (bus->state->phase == CALLING_ALL) {
         acknowledged = call_all(bus, &byte);
     } else if (bus->state->phase == WRITING && part != NULL) {
-        acknowledged =
-            mk_faults_admit(part, false) && *part->selected && part->type->write(part, byte);
+        acknowledged = admits(bus, part) && *part->selected && write_byte(bus, part, byte);
     }
     mk_wire_digest(&bus->wire, MK_DIGEST_I2C_WRITE, byte | (acknowledged ? ACKNOWLEDGED : 0));
     return acknowledged;
@@ -140,7 +208,7 @@ uint8_t mk_i2c_read(MkI2cBus *bus, bool acknowledge)
 
     if (bus->state->phase == READING) {
         if (part != NULL && mk_faults_admit(part, true) && *part->selected) {
-            byte = part->type->read(part);
+            byte = read_byte(bus, part);
         }
         bus->state->phase = acknowledge ? READING : READ_ENDED;
     }
@@ -150,6 +218,7 @@ uint8_t mk_i2c_read(MkI2cBus *bus, bool acknowledge)
 
 void mk_i2c_stop(MkI2cBus *bus)
 {
+    bus->state->judged = bus->state->reads_zero = false;
     if (bus->state->phase != IDLE) {
         mk_wire_digest(&bus->wire, MK_DIGEST_I2C_STOP, 0);
         bus->state->stopping = true;
@@ -183,4 +252,89 @@ MkI2cError mk_i2c_take_error(MkI2cBus *bus)
         end_transfer(bus);
     }
     return error;
+}
+
+void mk_i2c_listen(MkI2cBus *bus, void (*released)(void *context), void *context)
+{
+    bus->released = released;
+    bus->context = context;
+}
+
+void mk_i2c_claim_pin(MkI2cBus *bus, MkPin *pin, bool is_clock)
+{
+    pin->state->bus = bus->wire.identity;
+    pin->state->is_clock = is_clock;
+    if (mk_board_has_faults(bus->wire.board, MK_ONLY(STUCK_LOW))) {
+        mk_pin_update(pin);
+    }
+}
+
+void mk_i2c_lines_changed(MkI2cBus *bus)
+{
+    for (MkWire *wire = bus->wire.board->pins; wire != NULL; wire = wire->next) {
+        if (((MkPin *)wire)->state->bus == bus->wire.identity) {
+            mk_pin_update(wire);
+        }
+    }
+    if (bus->state->judged && bus->released != NULL) {
+        bus->released(bus->context);
+    }
+}
+
+bool mk_i2c_has_faults(const MkI2cBus *bus)
+{
+    return mk_board_has_faults(bus->wire.board, MK_BUS_FAULTS) || bus->state->judged;
+}
+
+/* Firmware polls this, so only its first look counts as a meeting. */
+bool mk_i2c_is_stuck(MkI2cBus *bus)
+{
+    MkFaultSlot *slot =
+        mk_board_has_faults(bus->wire.board, MK_ONLY(STUCK_LOW)) ? mk_i2c_stuck(bus, false) : NULL;
+
+    if (slot != NULL && !slot->level) {
+        slot->level = true;
+        mk_slot_meet(bus->wire.board, slot);
+    }
+    return slot != NULL;
+}
+
+static void judge_data_byte(MkI2cBus *bus)
+{
+    const MkPart *part = addressed_part(bus);
+    const MkFaultSlot *stretch = strike(bus, part, MK_ONLY(CLOCK_STRETCHING));
+    const MkFaultSlot *error = strike(bus, part, MK_ONLY(BUS_ERROR));
+
+    if (stretch != NULL) {
+        bus->state->stretched_until = mk_sim_now(bus->wire.board->sim) + mk_slot_span(stretch, 0);
+    }
+    if (error != NULL) {
+        mk_i2c_disturb(bus, error->order.parameters[0] == 0 ? MK_I2C_BUS_ERROR
+                                                            : MK_I2C_ARBITRATION_LOST);
+    }
+}
+
+/* With SDA low no condition can be made, a master that sends takes it for another master's doing,
+ * and one that receives gets zeros. */
+MkTime mk_i2c_held_until(MkI2cBus *bus, MkI2cStep step)
+{
+    BusState *state = bus->state;
+    MkFaultSlot *stuck = mk_i2c_stuck(bus, !state->judged && step != MK_I2C_CONDITION);
+
+    if (!state->judged && step >= MK_I2C_SENDING) {
+        judge_data_byte(bus);
+    }
+    if (!state->judged && stuck != NULL) {
+        mk_slot_meet(bus->wire.board, stuck);
+    }
+
+    bool stalls = stuck != NULL && (step == MK_I2C_CONDITION || mk_stuck_line_is_clock(stuck));
+    MkTime until = stalls ? MK_NEVER : state->stretched_until;
+
+    state->judged = until > mk_sim_now(bus->wire.board->sim);
+    state->reads_zero = stuck != NULL;
+    if (stuck != NULL && !state->judged && step != MK_I2C_RECEIVING) {
+        mk_i2c_disturb(bus, MK_I2C_ARBITRATION_LOST);
+    }
+    return until;
 }

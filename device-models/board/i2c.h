@@ -1,6 +1,8 @@
 /* An I2C bus, a byte at a time. The master keeps the time: it calls when a byte has crossed. */
 #pragma once
 
+#include "device-models/board/pin.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -31,3 +33,17 @@ typedef enum {
 /* The master asks when an address or a byte has had its time, before it passes it on. After an
  * error that byte has not crossed and the parts have dropped the transfer. Each is given once. */
 MkI2cError mk_i2c_take_error(MkI2cBus *bus);
+
+/* For the chip: the pin is a line of the bus, and so shows when that is stuck. */
+void mk_i2c_claim_pin(MkI2cBus *bus, MkPin *pin, bool is_clock);
+
+typedef enum { MK_I2C_CONDITION, MK_I2C_ADDRESS, MK_I2C_SENDING, MK_I2C_RECEIVING } MkI2cStep;
+
+/* While the bus has faults, the master asks at the end of each step until when a line is held low,
+ * and asks again then or when `released` is called. A time that is not ahead lets it go on. */
+bool mk_i2c_has_faults(const MkI2cBus *bus);
+MkTime mk_i2c_held_until(MkI2cBus *bus, MkI2cStep step);
+void mk_i2c_listen(MkI2cBus *bus, void (*released)(void *context), void *context);
+
+/* The firmware asks whether the bus is busy. True if a line is stuck low. */
+bool mk_i2c_is_stuck(MkI2cBus *bus);

@@ -1,12 +1,16 @@
 /* The physical quantities that a part senses: values, ramps and recordings. */
-#include "device-models/board/board-private.h"
+#include "device-models/board/fault-effects.h"
 #include "device-models/sim/note.h"
 
 #include <math.h>
 
 double mk_part_input(const MkPart *part, unsigned input)
 {
-    return mk_ramp_at(&part->inputs[input].ramp, mk_sim_now(part->board->sim));
+    double value = mk_ramp_at(&part->inputs[input].ramp, mk_sim_now(part->board->sim));
+
+    return mk_board_has_faults(part->board, MK_SIGNAL_FAULTS)
+               ? mk_faults_distort_input(part, input, value)
+               : value;
 }
 
 MkRamp mk_part_input_ramp(const MkPart *part, unsigned input)

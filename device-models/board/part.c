@@ -1,3 +1,4 @@
+#include "device-models/board/fault-effects.h"
 #include "device-models/board/pin-private.h"
 
 #include <string.h>
@@ -58,6 +59,7 @@ static void wire_supply_and_interrupt(MkPart *part, GVariant *settings)
     gboolean active_low = FALSE;
 
     if (interrupt != NULL) {
+        part->interrupt_pin = interrupt;
         part->interrupt = mk_pin_add_driver(interrupt);
         mk_part_pull_interrupt_low(part, false);
     }
@@ -146,6 +148,7 @@ static bool is_supplied(const MkPart *part)
 {
     return part->type->passive ||
            (*part->board->powered && !part->faults->active[MK_FAULT_UNPLUG] &&
+            !part->faults->resetting &&
             (part->supply == NULL || mk_pin_level(part->supply) != part->supply_active_low));
 }
 
@@ -168,6 +171,7 @@ void mk_part_power_changed(MkPart *part)
     mk_part_pull_interrupt_low(part, false);
     mk_part_pins_release(part);
     mk_part_outputs_power_changed(part);
+    mk_faults_part_let_go(part);
     if (on) {
         part->type->power_on(part);
         mk_spi_follow_select(part);
@@ -186,7 +190,19 @@ void *mk_part_memory(MkPart *part)
 
 void mk_part_store(MkPart *part, size_t offset, const void *bytes, size_t size)
 {
-    memmove((uint8_t *)part->memory + offset, bytes, size);
+    if (mk_board_has_faults(part->board, MK_STORAGE_FAULTS) && offset < part->type->storage_size) {
+        mk_faults_store(part, offset, bytes, size);
+    } else {
+        memmove((uint8_t *)part->memory + offset, bytes, size);
+    }
+}
+
+uint8_t mk_part_load(MkPart *part, size_t offset)
+{
+    if (mk_board_has_faults(part->board, MK_ONLY(BIT_FLIP))) {
+        mk_faults_load(part, offset);
+    }
+    return ((const uint8_t *)part->memory)[offset];
 }
 
 void *mk_part_state(MkPart *part)
@@ -211,6 +227,9 @@ MkRandom *mk_part_random(MkPart *part)
 
 void mk_part_set_timer(MkPart *part, unsigned timer, MkTime when)
 {
+    if (mk_board_has_faults(part->board, MK_ONLY(CLOCK_ERROR))) {
+        when = mk_faults_distort_timer(part, when);
+    }
     mk_timer_set(part->timers[timer].timer, when);
 }
 
@@ -219,9 +238,22 @@ MkTime mk_part_timer_due(const MkPart *part, unsigned timer)
     return mk_timer_due(part->timers[timer].timer);
 }
 
+void mk_part_raise_interrupt(MkPart *part, bool active, bool active_high)
+{
+    bool rose = active && !part->faults->raised;
+
+    if (part->interrupt == NULL) {
+        return;
+    }
+    part->faults->raised = active;
+    part->faults->active_high = active_high;
+    if (mk_board_has_faults(part->board, MK_INTERRUPT_FAULTS)) {
+        active = mk_faults_distort_interrupt(part, rose);
+    }
+    mk_pin_driver_set(part->interrupt, active != active_high ? MK_DRIVE_LOW : MK_DRIVE_PULL_UP);
+}
+
 void mk_part_pull_interrupt_low(MkPart *part, bool low)
 {
-    if (part->interrupt != NULL) {
-        mk_pin_driver_set(part->interrupt, low ? MK_DRIVE_LOW : MK_DRIVE_PULL_UP);
-    }
+    mk_part_raise_interrupt(part, low, false);
 }

@@ -66,11 +66,11 @@ struct MkPartType {
     uint32_t i2c_hertz;   /* the same on I2C */
     bool passive; /* needs no supply and cannot be unplugged: `power_on` comes once, at the start */
     bool has_interrupt;
-    bool samples;       /* it calls mk_part_sample, so the faults of the signal layer apply */
-    bool has_identity;  /* it calls mk_part_identity */
-    uint8_t fifo_depth; /* if not 0, it calls mk_part_sample_copies */
-    const MkPartChannel
-        *channels; /* of a part that samples; the last of its codes, if it has more */
+    bool samples;         /* it calls mk_part_sample, so the faults of the signal layer apply */
+    bool has_identity;    /* it calls mk_part_identity */
+    uint8_t fifo_depth;   /* if not 0, it calls mk_part_sample_copies */
+    uint8_t status_codes; /* those before its channels, which no fault of the signal changes */
+    const MkPartChannel *channels; /* if it samples; the last stands for any further ones */
     size_t channel_count;
     size_t storage_size; /* the bytes at the start of its memory in which firmware keeps data */
     const MkPartInput *inputs;
@@ -149,6 +149,9 @@ void *mk_part_memory(MkPart *part);
  * through here, and not through the pointer, so that the board can count and damage them. */
 void mk_part_store(MkPart *part, size_t offset, const void *bytes, size_t size);
 
+/* The firmware reads a byte of what it has stored. */
+uint8_t mk_part_load(MkPart *part, size_t offset);
+
 /* The I2C address by which the present transfer called the part: see `address_mask`. */
 uint8_t mk_part_called_address(const MkPart *part);
 
@@ -170,6 +173,12 @@ MkTime mk_part_timer_due(const MkPart *part, unsigned timer);
 
 /* The open-drain interrupt output. The board has the pull-up that data sheets ask for. */
 void mk_part_pull_interrupt_low(MkPart *part, bool low);
+
+/* The same for an output whose polarity can be chosen. */
+void mk_part_raise_interrupt(MkPart *part, bool active, bool active_high);
+
+/* The firmware reads the register that tells what part this is. `mask` has its bits. */
+uint16_t mk_part_identity(MkPart *part, uint16_t identity, uint16_t mask);
 
 /* The pins of an MK_SETTING_PIN key (`index` 0) or an MK_SETTING_PINS key. One that the device file
  * leaves out reads low and undriven, has no edges, and can be driven to no effect. */
@@ -216,12 +225,15 @@ typedef struct {
 MkRecordingStatus mk_part_recording(const MkPart *part, unsigned input, MkRecordingPoint *point);
 
 /* The faults that touched a sample. Keep it beside the sample. */
-typedef uint8_t MkSampleMark;
+typedef uint64_t MkSampleMark;
 
 /* Every finished sample, of at most MK_PART_CHANNELS codes, goes through here just before it
  * becomes visible in the registers. Faults may change the codes. False means that there is no new
  * sample: data, flags and interrupt stay as they were. */
 bool mk_part_sample(MkPart *part, int32_t *codes, size_t count, MkSampleMark *mark);
+
+/* How often that sample goes into the FIFO: once, but for a fault. */
+unsigned mk_part_sample_copies(MkPart *part);
 
 /* The firmware has read that sample over the bus. */
 void mk_part_sample_read(MkPart *part, MkSampleMark mark);

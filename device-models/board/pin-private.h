@@ -15,6 +15,11 @@ typedef struct {
     uint64_t rises; /* up to `counted_at`, when the level was `counted_level` */
     MkTime counted_at;
     bool counted_level;
+    bool healthy;       /* the level without faults */
+    bool forced, stuck; /* a fault decides the level; one that lasts does */
+    bool unsensed;
+    bool is_clock; /* of the I2C bus with the identity `bus`, whose line it has been */
+    uint32_t bus;
 } MkPinState;
 
 typedef struct MkPinWatcher MkPinWatcher;

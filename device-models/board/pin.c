@@ -1,3 +1,4 @@
+#include "device-models/board/fault-effects.h"
 #include "device-models/board/pin-private.h"
 #include "device-models/sim/note.h"
 
@@ -105,6 +106,9 @@ MkDrive mk_pin_strongest(const MkPin *pin, const MkPinDriver *except)
 {
     MkTime edge = 0;
 
+    if (pin->state->forced) {
+        return pin->state->level ? MK_DRIVE_HIGH : MK_DRIVE_LOW;
+    }
     return stronger(chip_drive(pin, &edge), board_drive(pin, except));
 }
 
@@ -135,6 +139,30 @@ static void announce(MkPin *pin, bool level, bool after_fast_wave)
     }
 }
 
+static void report_wave(const MkPin *pin)
+{
+    const MkWave *wave = &pin->state->wave;
+
+    if (pin->state->stuck) {
+        mk_wire_report(&pin->wire, MK_EVENT_WAVE, 0, 0);
+    } else {
+        mk_wire_report(&pin->wire, MK_EVENT_WAVE, (double)wave->hertz / (double)wave->period,
+                       (double)wave->high / (double)wave->period);
+    }
+}
+
+/* A wave on a wire that is stuck is no wave to those who watch it. */
+static bool distort(MkPin *pin, bool level, bool edge)
+{
+    bool was_stuck = pin->state->stuck;
+
+    level = mk_faults_distort_level(pin, level, edge);
+    if (pin->state->waving && pin->state->stuck != was_stuck) {
+        report_wave(pin);
+    }
+    return level;
+}
+
 /* The wave may be a new one, so whoever changes it has counted the old one. */
 static void settle(MkPin *pin)
 {
@@ -145,8 +173,13 @@ static void settle(MkPin *pin)
     bool was_fast = state->fast;
     bool fast = state->waving && is_fast(&state->wave);
     bool level = resolve(pin, stronger(chip, board));
+    bool was_healthy = state->healthy;
 
-    state->fast = fast && board != MK_DRIVE_LOW;
+    state->healthy = level;
+    if (mk_board_has_faults(pin->wire.board, MK_PIN_FAULTS)) {
+        level = distort(pin, level, !fast && level != was_healthy);
+    }
+    state->fast = fast && board != MK_DRIVE_LOW && !state->forced;
     state->rises += level && !state->counted_level;
     state->counted_level = level;
 
@@ -226,8 +259,7 @@ void mk_pin_drive_wave(MkPin *pin, const MkWave *wave)
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
         mk_wire_digest(&pin->wire, MK_DIGEST_WAVE, fields[i]);
     }
-    mk_wire_report(&pin->wire, MK_EVENT_WAVE, (double)wave->hertz / (double)wave->period,
-                   (double)wave->high / (double)wave->period);
+    report_wave(pin);
     settle(pin);
 }
 

@@ -1,17 +1,22 @@
-#include "device-models/board/board-private.h"
+#include "device-models/board/fault-effects.h"
 #include "device-models/sim/note.h"
 
 enum { IDLE_LEVEL = 0xFF };
 
 struct MkSpiBus {
     MkWire wire;
+    uint8_t *last_answer;
 };
 
 MkSpiBus *mk_board_spi(MkBoard *board, const char *name)
 {
     bool added = false;
+    MkSpiBus *bus = mk_board_wire(board, &board->spi_buses, name, sizeof *bus, &added);
 
-    return mk_board_wire(board, &board->spi_buses, name, sizeof(MkSpiBus), &added);
+    if (added) {
+        bus->last_answer = mk_sim_state(board->sim, sizeof *bus->last_answer);
+    }
+    return bus;
 }
 
 static bool select_is_low(const MkPart *part)
@@ -40,11 +45,15 @@ void mk_spi_select_updated(void *context)
 {
     MkPart *part = context;
     bool high = mk_pin_level(part->select);
+    bool fell = part->select_state->high && !high;
 
-    if (part->select_state->high && !high) {
-        part->select_state->fell = mk_sim_now(part->board->sim);
-    }
     part->select_state->high = high;
+    if (fell) {
+        part->select_state->fell = mk_sim_now(part->board->sim);
+        if (mk_board_has_faults(part->board, MK_TRANSFER_FAULTS)) {
+            mk_faults_count_transfer(part);
+        }
+    }
     mk_spi_follow_select(part);
 }
 
@@ -76,6 +85,26 @@ static void check_format(const MkSpiBus *bus, const MkPart *part, const MkSpiFor
     }
 }
 
+/* Both ways share one clock. So a part that misses a byte repeats its answer, and one that takes a
+ * byte twice leaves an answer out. */
+static uint8_t exchange_with_faults(const MkSpiBus *bus, MkPart *part, uint8_t byte)
+{
+    MkBoard *board = bus->wire.board;
+    MkFaultSite site = {.kinds = MK_INTO(SPI) | MK_INTO(PART), .part = part, .bus = bus};
+    MkByteFate out = mk_faults_carry(board, &site, MK_FROM_DEVICE);
+    MkByteFate in = mk_faults_carry(board, &site, MK_TO_DEVICE);
+    MkFaultSlot *stuck = mk_slots_strike(board, MK_ONLY(STUCK_LOW), &site);
+    int exchanges = in.lost ? 2 : in.doubled || out.lost ? 0 : 1 + out.doubled;
+    uint8_t answer = *bus->last_answer;
+
+    for (; exchanges > 0; exchanges--) {
+        answer = part->type->exchange(part, byte ^ out.flips);
+    }
+    mk_mark_meet(board,
+                 mk_mark_join(out.mark, stuck != NULL ? mk_mark_add(board, 0, stuck) : in.mark));
+    return stuck != NULL ? 0 : answer ^ in.flips;
+}
+
 static uint8_t exchange_byte(const MkSpiBus *bus, const MkSpiFormat *format, uint8_t byte)
 {
     uint8_t answer = IDLE_LEVEL;
@@ -89,7 +118,9 @@ static uint8_t exchange_byte(const MkSpiBus *bus, const MkSpiFormat *format, uin
         selected++;
         if (mk_faults_admit(part, true)) {
             check_format(bus, part, format);
-            answer &= part->type->exchange(part, byte);
+            answer &= mk_board_has_faults(bus->wire.board, MK_BUS_FAULTS)
+                          ? exchange_with_faults(bus, part, byte)
+                          : part->type->exchange(part, byte);
         }
     }
     if (selected != 1) {
@@ -98,7 +129,7 @@ static uint8_t exchange_byte(const MkSpiBus *bus, const MkSpiFormat *format, uin
                 : selected == 0 ? "no part's select pin is low"
                                 : "several parts are selected at once");
     }
-    return answer;
+    return *bus->last_answer = answer;
 }
 
 /* Turns a frame into the order of the wire, first bit highest, and back. */

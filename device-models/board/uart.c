@@ -1,4 +1,4 @@
-#include "device-models/board/board-private.h"
+#include "device-models/board/fault-effects.h"
 #include "device-models/sim/note.h"
 
 #include <math.h>
@@ -9,7 +9,16 @@ enum { DEFAULT_FRAME_NANOSECONDS = 86806 };
 /* How far two rates may be apart. */
 #define BAUD_TOLERANCE 0.03
 
+/* A frame of a fault's making, which takes turns with those of the queue. */
 typedef struct {
+    bool present;
+    uint16_t frame; /* as in the queue */
+    MkSampleMark mark;
+} Intruder;
+
+typedef struct {
+    MkByteFate fate; /* of the queue's frame that is on the line */
+    Intruder intruder, next_intruder;
     MkTime frame;
     double baud; /* of the chip; 0 if it has none */
     uint32_t first, count;
@@ -39,36 +48,109 @@ static bool check_rate(const MkUartLine *line)
     return false;
 }
 
-static void begin_frame(MkUartLine *line)
+MkTime mk_uart_frame_time(const MkUartLine *line)
 {
-    MkTime frame = line->state->frame > 0 ? line->state->frame : DEFAULT_FRAME_NANOSECONDS;
+    return line->state->frame > 0 ? line->state->frame : DEFAULT_FRAME_NANOSECONDS;
+}
 
-    mk_timer_set(line->arrival, mk_time_after(mk_sim_now(line->wire.board->sim), frame));
-    if (line->receiver.began != NULL) {
+static void occupy_line(MkUartLine *line, bool has_start_bit)
+{
+    mk_timer_set(line->arrival,
+                 mk_time_after(mk_sim_now(line->wire.board->sim), mk_uart_frame_time(line)));
+    if (has_start_bit && line->receiver.began != NULL) {
         line->receiver.began(line->context);
     }
+}
+
+static void begin_frame(MkUartLine *line)
+{
+    if (mk_board_has_faults(line->wire.board, MK_BUS_FAULTS)) {
+        line->state->fate = mk_faults_carry_to_uart(&line->wire);
+    }
+    occupy_line(line, !line->state->fate.lost);
+}
+
+static void begin_intruder(MkUartLine *line)
+{
+    line->state->intruder = line->state->next_intruder;
+    line->state->next_intruder = (Intruder){0};
+    occupy_line(line, true);
+}
+
+void mk_uart_intrude(MkUartLine *line, uint8_t byte, unsigned errors, MkSampleMark mark)
+{
+    line->state->next_intruder = (Intruder){true, byte | errors << 8, mark};
+    if (line->state->count == 0 && !line->state->intruder.present) {
+        begin_intruder(line);
+    }
+}
+
+/* Returns whether it was heard. */
+static bool deliver(MkUartLine *line, uint16_t frame)
+{
+    LineState *state = line->state;
+
+    state->arriving = check_rate(line) ? frame : (frame ^ UINT8_MAX) | MK_UART_FRAMING << 8;
+
+    bool heard = line->receiver.arrived != NULL &&
+                 line->receiver.arrived(line->context, (uint8_t)state->arriving);
+    mk_wire_digest(&line->wire, MK_DIGEST_UART_IN, state->arriving);
+    return heard;
+}
+
+/* A byte that a fault has lost counts as heard if the receiver is set up. */
+static bool deliver_struck(MkUartLine *line, uint16_t frame)
+{
+    LineState *state = line->state;
+    MkByteFate fate = state->fate;
+
+    frame = (fate.errors & MK_UART_BREAK ? 0 : frame ^ fate.flips) | fate.errors << 8;
+
+    bool heard = fate.lost ? state->baud != 0 && *line->wire.board->powered : deliver(line, frame);
+    state->fate = (MkByteFate){0};
+    if (heard) {
+        mk_mark_meet(line->wire.board, fate.mark);
+    }
+    if (fate.doubled) {
+        state->next_intruder = (Intruder){.present = true, .frame = frame};
+    }
+    return heard;
 }
 
 static void end_frame(void *context)
 {
     MkUartLine *line = context;
     LineState *state = line->state;
-    uint8_t byte = state->queue[state->first];
+    bool intruded = state->intruder.present;
 
-    state->arriving = state->queue[state->first];
-    state->first = (state->first + 1) % MK_UART_QUEUE_SIZE;
-    state->count--;
+    if (intruded) {
+        state->intruder.present = false;
+        mk_mark_meet(line->wire.board,
+                     deliver(line, state->intruder.frame) ? state->intruder.mark : 0);
+    } else {
+        uint16_t frame = state->queue[state->first];
 
-    if (!check_rate(line)) {
-        state->arriving = (state->arriving ^ UINT8_MAX) | MK_UART_FRAMING << 8;
+        state->first = (state->first + 1) % MK_UART_QUEUE_SIZE;
+        state->count--;
+        mk_wire_report(&line->wire, MK_EVENT_UART_IN, (uint8_t)frame,
+                       state->fate.mark != 0 ? deliver_struck(line, frame) : deliver(line, frame));
     }
-
-    bool heard = line->receiver.arrived != NULL &&
-                 line->receiver.arrived(line->context, (uint8_t)state->arriving);
-    mk_wire_digest(&line->wire, MK_DIGEST_UART_IN, state->arriving);
-    mk_wire_report(&line->wire, MK_EVENT_UART_IN, byte, heard);
-    if (state->count > 0) {
+    if (state->next_intruder.present && (!intruded || state->count == 0)) {
+        begin_intruder(line);
+    } else if (state->count > 0) {
         begin_frame(line);
+    }
+}
+
+static void transmit_struck(MkUartLine *line, uint8_t byte)
+{
+    MkFaultSite site = {.kinds = line->wire.observed ? MK_INTO(UART) : 0,
+                        .index = line->wire.channel};
+    MkByteFate fate = mk_faults_carry(line->wire.board, &site, MK_FROM_DEVICE);
+
+    mk_mark_meet(line->wire.board, fate.mark);
+    for (int copies = 1 - fate.lost + fate.doubled; copies > 0; copies--) {
+        mk_wire_report(&line->wire, MK_EVENT_UART_OUT, byte ^ fate.flips, 0);
     }
 }
 
@@ -87,7 +169,12 @@ MkUartLine *mk_board_uart(MkBoard *board, const char *name)
 void mk_uart_transmit(MkUartLine *line, uint8_t byte)
 {
     mk_wire_digest(&line->wire, MK_DIGEST_UART_OUT, byte);
-    if (check_rate(line)) {
+    if (!check_rate(line)) {
+        return;
+    }
+    if (mk_board_has_faults(line->wire.board, MK_BYTE_FAULTS)) {
+        transmit_struck(line, byte);
+    } else {
         mk_wire_report(&line->wire, MK_EVENT_UART_OUT, byte, 0);
     }
     if (!line->wire.observed) {
@@ -126,7 +213,7 @@ void mk_uart_observe(MkUartLine *line, uint32_t channel)
 static bool enqueue(MkUartLine *line, const uint8_t *bytes, size_t count, unsigned errors)
 {
     LineState *state = line->state;
-    bool idle = state->count == 0;
+    bool idle = state->count == 0 && !state->intruder.present;
 
     if (count > MK_UART_QUEUE_SIZE - state->count) {
         return false;

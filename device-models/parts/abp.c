@@ -139,11 +139,16 @@ static const MkPartKey keys[] = {
                   "another part's pressure, which it measures", .unit = "mmHg"},
 };
 
+static const MkPartChannel channels[] = {
+    {"pressure", .highest = PRESSURE_CODES - 1},
+    {"temperature", .highest = TOP_TEMPERATURE_CODE},
+};
+
 #define EITHER_BUS                                                                                 \
     .left_out = "the sleep option, command mode, noise and error", .samples = true,                \
-    .inputs = inputs, .input_count = G_N_ELEMENTS(inputs), .keys = keys,                           \
-    .key_count = G_N_ELEMENTS(keys), .state_size = sizeof(Abp), .adapt = check_range,              \
-    .power_on = power_on
+    .channels = channels, .channel_count = G_N_ELEMENTS(channels), .inputs = inputs,               \
+    .input_count = G_N_ELEMENTS(inputs), .keys = keys, .key_count = G_N_ELEMENTS(keys),            \
+    .state_size = sizeof(Abp), .adapt = check_range, .power_on = power_on
 
 const MkPartType mk_abp = {
     .name = "abp",

@@ -179,6 +179,8 @@ static uint8_t read_register(MkPart *part, const Ads1292r *chip, unsigned addres
     const uint8_t *value = chip->registers;
 
     switch (address) {
+    case ID:
+        return mk_part_identity(part, value[ID], UINT8_MAX);
     case LOFF_STAT:
         return value[LOFF_STAT] | mk_ads1292r_lead_status(part, value);
     case GPIO:
@@ -231,6 +233,8 @@ static void convert(MkPart *part, Ads1292r *chip)
         publish(part, chip, &frame);
     }
     if (is_started(part, chip) && !(chip->registers[CONFIG1] & SINGLE_SHOT)) {
+        /* A clock that is off has brought this conversion early or late, and so all that follow. */
+        chip->modulator.since += now(part) - mk_clock_time_of(&chip->modulator, chip->due_cycle);
         chip->due_cycle += period_cycles(chip);
 
         MkTime due = mk_clock_time_of(&chip->modulator, chip->due_cycle);
@@ -419,6 +423,11 @@ static MkTime next_announcement(MkPart *part)
     return chip->overrun ? MK_NEVER : mk_part_timer_due(part, TIMER_CONVERSION);
 }
 
+static const MkPartChannel channels[] = {
+    {"ch1", .lowest = -0x800000, .highest = 0x7FFFFF},
+    {"ch2", .lowest = -0x800000, .highest = 0x7FFFFF},
+};
+
 const MkPartType mk_ads1292r = {
     .name = "ads1292r",
     .summary = "front end for ECG and respiration, with two 24-bit channels",
@@ -430,6 +439,10 @@ const MkPartType mk_ads1292r = {
     .spi_hertz = 20000000,
     .has_interrupt = true,
     .samples = true,
+    .has_identity = true,
+    .status_codes = 1,
+    .channels = channels,
+    .channel_count = G_N_ELEMENTS(channels),
     .inputs = mk_ads1292r_inputs,
     .input_count = MK_ADS1292R_INPUTS,
     .keys = keys,

@@ -166,7 +166,7 @@ static bool bus_write(MkPart *part, uint8_t byte)
 static uint8_t bus_read(MkPart *part)
 {
     Eeprom *eeprom = mk_part_state(part);
-    uint8_t byte = ((const uint8_t *)mk_part_memory(part))[eeprom->counter];
+    uint8_t byte = mk_part_load(part, eeprom->counter);
 
     eeprom->counter = (eeprom->counter + 1) % geometry(part)->size;
     return byte;
@@ -196,13 +196,14 @@ static void bus_stop(MkPart *part)
 #define EEPROM(number, bytes, page_bytes, mask, ...)                                               \
     {                                                                                              \
         .name = "24c" number, .summary = "EEPROM of " #bytes " bytes, in pages of " #page_bytes,   \
-        .left_out = "wear, identification pages, and damage to a page by a loss of power",         \
+        .left_out = "identification pages; wear and torn writes, but as faults",                   \
         .addresses = {__VA_ARGS__}, .address_mask = (mask), .outputs = outputs,                    \
         .output_count = G_N_ELEMENTS(outputs), .keys = keys, .key_count = G_N_ELEMENTS(keys),      \
-        .state_size = sizeof(Eeprom), .memory_size = (bytes), .adapt = adapt,                      \
-        .details = &(const Geometry){(bytes), (page_bytes)}, .manufacture = manufacture,           \
-        .power_on = power_on, .power_off = power_off, .expired = write_cycle_ended,                \
-        .start = bus_start, .write = bus_write, .read = bus_read, .stop = bus_stop,                \
+        .state_size = sizeof(Eeprom), .memory_size = (bytes), .storage_size = (bytes),             \
+        .adapt = adapt, .details = &(const Geometry){(bytes), (page_bytes)},                       \
+        .manufacture = manufacture, .power_on = power_on, .power_off = power_off,                  \
+        .expired = write_cycle_ended, .start = bus_start, .write = bus_write, .read = bus_read,    \
+        .stop = bus_stop,                                                                          \
     }
 #define EIGHT_ADDRESSES 0x50, 0x51, 0x52, 0x53, 0x54, 0x55, 0x56, 0x57
 

@@ -105,6 +105,17 @@ static int32_t digitise(const Max30102 *sensor, unsigned slot, const MkMax30102C
     return (int32_t)CLAMP(code, 0, (1 << ADC_BITS) - 1);
 }
 
+static void push(Max30102 *sensor, const MkMax30102Sample *sample)
+{
+    if (mk_max30102_fifo_push(&sensor->fifo, sample,
+                              field(sensor, FIFO_CONFIG, FIFO_ROLLOVER_EN))) {
+        sensor->registers[STATUS1] |= PPG_RDY;
+        if (sensor->fifo.unread == almost_full_level(sensor)) {
+            sensor->registers[STATUS1] |= A_FULL;
+        }
+    }
+}
+
 static void finish_sample(MkPart *part, Max30102 *sensor, unsigned channels)
 {
     unsigned unused_bits = ADC_BITS - LEAST_ADC_BITS - field(sensor, SPO2_CONFIG, LED_PW);
@@ -118,12 +129,8 @@ static void finish_sample(MkPart *part, Max30102 *sensor, unsigned channels)
     if (!mk_part_sample(part, sample.codes, channels, &sample.mark)) {
         return;
     }
-    if (mk_max30102_fifo_push(&sensor->fifo, &sample,
-                              field(sensor, FIFO_CONFIG, FIFO_ROLLOVER_EN))) {
-        sensor->registers[STATUS1] |= PPG_RDY;
-        if (sensor->fifo.unread == almost_full_level(sensor)) {
-            sensor->registers[STATUS1] |= A_FULL;
-        }
+    for (unsigned copies = mk_part_sample_copies(part); copies > 0; copies--) {
+        push(sensor, &sample);
     }
 }
 

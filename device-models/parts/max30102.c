@@ -69,6 +69,8 @@ static uint8_t read_register(MkPart *part, Max30102 *sensor, uint8_t address)
     uint8_t value = sensor->registers[address];
 
     switch (address) {
+    case PART_ID:
+        return mk_part_identity(part, value, UINT8_MAX);
     case STATUS1:
     case STATUS2:
         if (address == STATUS2 && (value & ~sensor->registers[ENABLE2]) != 0) {
@@ -216,6 +218,11 @@ static void bus_stop(MkPart *part)
     }
 }
 
+static const MkPartChannel channels[] = {
+    {"red", .highest = 0x3FFFF},
+    {"infrared", .highest = 0x3FFFF},
+};
+
 const MkPartType mk_max30102 = {
     .name = "max30102",
     .summary = "pulse oximeter front end with red and infrared LEDs",
@@ -224,6 +231,10 @@ const MkPartType mk_max30102 = {
     .addresses = {0x57},
     .has_interrupt = true,
     .samples = true,
+    .has_identity = true,
+    .fifo_depth = MK_MAX30102_DEPTH,
+    .channels = channels,
+    .channel_count = G_N_ELEMENTS(channels),
     .inputs = mk_max30102_inputs,
     .input_count = MK_MAX30102_INPUTS,
     .state_size = sizeof(Max30102),

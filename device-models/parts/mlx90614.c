@@ -270,6 +270,11 @@ static const MkPartInput inputs[] = {
     [INPUT_EMISSIVITY] = {"emissivity", "", 1, 0, 1, .summary = "of the object; skin has 0.98"},
 };
 
+static const MkPartChannel channels[] = {
+    {"ambient", .highest = UINT16_MAX},
+    {"object", .highest = UINT16_MAX},
+};
+
 const MkPartType mk_mlx90614 = {
     .name = "mlx90614",
     .summary = "infrared thermometer on SMBus",
@@ -279,6 +284,8 @@ const MkPartType mk_mlx90614 = {
     .any_address = true,
     .i2c_hertz = 100000,
     .samples = true,
+    .channels = channels,
+    .channel_count = G_N_ELEMENTS(channels),
     .inputs = inputs,
     .input_count = G_N_ELEMENTS(inputs),
     .state_size = sizeof(Mlx90614),

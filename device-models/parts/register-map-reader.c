@@ -258,6 +258,18 @@ bool mk_map_read(MkPartType *type, MkMistake *mistake)
                                 "with \"rates\" or \"role: trigger\"");
         }
     }
+
+    MkPartChannel *channels = mk_part_type_allocate(type, sizeof(MkPartChannel[MK_PART_CHANNELS]));
+    for (unsigned i = 0; i < map->channel_count; i++) {
+        const MkMapChannel *channel = &map->channels[i];
+        double zero =
+            CLAMP(-channel->offset / channel->scale, channel->lowest_code, channel->highest_code);
+
+        channels[i] = (MkPartChannel){map->inputs[i].name, (int64_t)channel->lowest_code,
+                                      (int64_t)channel->highest_code, (int64_t)zero, 0};
+    }
+    type->channels = channels;
+    type->channel_count = map->channel_count;
     type->details = map;
     type->inputs = map->inputs;
     type->input_count = map->channel_count;

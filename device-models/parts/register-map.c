@@ -57,7 +57,7 @@ static void update_interrupt(MkPart *part)
     bool active =
         role_value(part, MK_ROLE_READY, 0) && role_value(part, MK_ROLE_INTERRUPT_ENABLE, 1);
 
-    mk_part_pull_interrupt_low(part, active != map_of(part)->interrupt_high);
+    mk_part_raise_interrupt(part, active, map_of(part)->interrupt_high);
 }
 
 /* Sampling */

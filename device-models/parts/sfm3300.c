@@ -171,6 +171,10 @@ static const MkPartKey keys[] = {
                     .maximum = UINT32_MAX, .initial = 1, .whole = true},
 };
 
+static const MkPartChannel channels[] = {
+    {"flow", .highest = UINT16_MAX + 1 - CODE_STEP, .zero = ZERO_FLOW, .spare_bits = 2},
+};
+
 const MkPartType mk_sfm3300 = {
     .name = "sfm3300",
     .summary = "gas flow meter for ventilators",
@@ -178,6 +182,8 @@ const MkPartType mk_sfm3300 = {
                 "lock-up after a first byte that is not acknowledged, noise and error",
     .addresses = {0x40},
     .samples = true,
+    .channels = channels,
+    .channel_count = G_N_ELEMENTS(channels),
     .inputs = inputs,
     .input_count = G_N_ELEMENTS(inputs),
     .keys = keys,

@@ -118,7 +118,7 @@ static void update_alert(MkPart *part, const Tmp117 *sensor)
 {
     bool active = setting(sensor, setting(sensor, DR_ALERT) ? DATA_READY : HIGH_ALERT | LOW_ALERT);
 
-    mk_part_pull_interrupt_low(part, active != setting(sensor, POL));
+    mk_part_raise_interrupt(part, active, setting(sensor, POL));
 }
 
 static MkTime result_time(const Tmp117 *sensor)
@@ -227,6 +227,8 @@ static uint16_t read_register(MkPart *part, Tmp117 *sensor)
     uint16_t value = sensor->registers[sensor->pointer];
     uint16_t *flags = &sensor->registers[CONFIGURATION];
     switch (sensor->pointer) {
+    case DEVICE_ID:
+        return mk_part_identity(part, value, UINT16_MAX);
     case TEMP_RESULT:
         *flags &= ~DATA_READY;
         mk_part_sample_read(part, sensor->mark);
@@ -382,6 +384,10 @@ static MkTime next_announcement(MkPart *part)
     return converting && setting(sensor, DR_ALERT) && !ignored ? result_time(sensor) : MK_NEVER;
 }
 
+static const MkPartChannel channels[] = {
+    {"temperature", .lowest = INT16_MIN, .highest = INT16_MAX},
+};
+
 const MkPartType mk_tmp117 = {
     .name = "tmp117",
     .summary = "temperature sensor with alert limits",
@@ -390,6 +396,9 @@ const MkPartType mk_tmp117 = {
     .addresses = {0x48, 0x49, 0x4A, 0x4B},
     .has_interrupt = true,
     .samples = true,
+    .has_identity = true,
+    .channels = channels,
+    .channel_count = G_N_ELEMENTS(channels),
     .inputs = inputs,
     .input_count = G_N_ELEMENTS(inputs),
     .state_size = sizeof(Tmp117),

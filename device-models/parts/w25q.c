@@ -192,7 +192,7 @@ static uint8_t read_array(MkPart *part, UNUSED_INSTRUCTION, uint32_t index,
 {
     const Flash *flash = mk_part_state(part);
 
-    return ~((const uint8_t *)mk_part_memory(part))[(flash->address + index) % array_size(part)];
+    return ~mk_part_load(part, (flash->address + index) % array_size(part));
 }
 
 static uint8_t read_status(MkPart *part, const Instruction *instruction,
@@ -221,7 +221,10 @@ static uint8_t read_identity(MkPart *part, const Instruction *instruction, uint3
     };
 
     index += instruction->argument == MAKER_AND_DEVICE ? flash->address % 2 : 0;
-    return identities[instruction->argument].bytes[index % identities[instruction->argument].size];
+
+    uint8_t value =
+        identities[instruction->argument].bytes[index % identities[instruction->argument].size];
+    return instruction->argument == UNIQUE_ID ? value : mk_part_identity(part, value, UINT8_MAX);
 }
 
 static uint8_t fill_page(MkPart *part, UNUSED_INSTRUCTION, uint32_t index, uint8_t byte)
@@ -453,8 +456,9 @@ static const MkPartKey keys[] = {
         .bus = MK_BUS_SPI, .spi_modes = 1 << 0 | 1 << 3, .spi_hertz = 133000000, .keys = keys,     \
         .key_count = G_N_ELEMENTS(keys), .state_size = sizeof(Flash),                              \
         .memory_size = ((mebibytes) << 20) + STATUS_REGISTERS, .adapt = check_contents,            \
-        .manufacture = manufacture, .power_on = power_on, .power_off = abandon_cycle,              \
-        .expired = expired, .exchange = exchange, .stop = deselect,                                \
+        .storage_size = (mebibytes) << 20, .has_identity = true, .manufacture = manufacture,       \
+        .power_on = power_on, .power_off = abandon_cycle, .expired = expired,                      \
+        .exchange = exchange, .stop = deselect,                                                    \
     }
 
 const MkPartType mk_w25q16 = FLASH_OF(16, 2);

@@ -1,5 +1,7 @@
 #include "device-models/patients/ecg.h"
 
+#include "device-models/sim/sine.h"
+
 #include <glib.h>
 #include <math.h>
 #include <stdbool.h>
@@ -34,18 +36,6 @@ static const struct {
 #define LARGEST_STRETCH 0.6 /* of an interval */
 #define LARGEST_SLOWNESS 1.2
 
-/* Of a phase in cycles, by its series, since libm's differs between hosts. Good to 1e-7. */
-static double sine(double phase)
-{
-    double folded = phase < 0.25 ? phase : phase < 0.75 ? 0.5 - phase : phase - 1;
-    double angle = 2 * G_PI * folded, sum = 1;
-
-    for (int power = 11; power > 1; power -= 2) {
-        sum = 1 - sum * angle * angle / (power * (power - 1));
-    }
-    return angle * sum;
-}
-
 /* Returns whether a cycle ended. */
 static bool turn(double *phase, double cycles)
 {
@@ -58,7 +48,7 @@ static bool turn(double *phase, double cycles)
 static double oscillate(double *phase, double cycles)
 {
     turn(phase, cycles);
-    return sine(*phase);
+    return mk_sine(*phase);
 }
 
 static double beat_at(const MkEcgBeat *beat, MkTime now)
@@ -107,7 +97,7 @@ static double fibrillate(MkEcg *ecg, double seconds, MkRandom *random)
         if (turn(&ecg->wavelets[i].phase, seconds * hertz)) {
             ecg->wavelets[i].detuning = LARGEST_DETUNING * (2 * mk_random_uniform(random) - 1);
         }
-        sum += wavelets[i].height * sine(ecg->wavelets[i].phase);
+        sum += wavelets[i].height * mk_sine(ecg->wavelets[i].phase);
     }
     return sum;
 }

@@ -73,6 +73,18 @@ void mk_gauges_note_write(uint64_t address);
 void mk_gauges_report_stack(void);
 void mk_gauges_report_activity(void);
 
+/* faults.c */
+void mk_faults_install(void);
+
+/* The scenario's own switch, which overrides a fault of the supply. */
+void mk_supply_switch(bool on);
+
+/* Watches the bytes with a flipped bit: call it whenever the board may have others. Then come the
+ * core's accesses, and each instruction that is translated. */
+void mk_flips_watch(void);
+void mk_flips_note_access(uint32_t address, uint32_t size, bool writes);
+void mk_flips_note_code(uint32_t pc);
+
 /* debug.c */
 void mk_debug_set_traps(const MkTrap *traps, size_t count);
 bool mk_debug_breaks(CPUState *cpu);
@@ -132,6 +144,10 @@ extern const MkCore mk_core_callbacks;
 void mk_core_create(Object *parent);
 void mk_core_power(bool on);
 void mk_core_reset(MkResetCause cause);
+bool mk_core_has_power(void);
+
+/* Holds a chip that has power in a brown-out reset, or lets it start. */
+void mk_core_hold(bool held);
 
 /* Resets or wakes the core if that is due. Returns whether it can run. */
 bool mk_core_settle(void);

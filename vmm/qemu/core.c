@@ -121,7 +121,7 @@ static void set_instruction_rate(void *context G_GNUC_UNUSED, uint32_t per_secon
 
 static void request_reset(void *context G_GNUC_UNUSED, MkResetCause cause)
 {
-    core->reset_requested = true;
+    core->reset_requested = core->mode != OFF;
     core->reset_cause = cause;
     mk_run_interrupt();
 }
@@ -350,6 +350,23 @@ void mk_core_power(bool on)
         mk_machine.chip->power_off(mk_machine.chip);
         mk_board_power(mk_machine.board, false);
         *core = (Core){.mode = OFF, .fault = core->fault};
+        mk_machine.cpu->halted = 1;
+    }
+}
+
+bool mk_core_has_power(void)
+{
+    return core->mode != OFF;
+}
+
+void mk_core_hold(bool held)
+{
+    if (!held) {
+        core->mode = RUNNING;
+    }
+    mk_core_reset(MK_RESET_BROWN_OUT);
+    if (held) {
+        core->mode = OFF;
         mk_machine.cpu->halted = 1;
     }
 }

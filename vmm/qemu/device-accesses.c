@@ -15,7 +15,9 @@ void mk_hook_remember_device_access(CPUState *cpu)
     set_bit((long)(cpu->cc->get_pc(cpu) / 2 % HALF_WORDS), accessors);
 }
 
+/* This is asked of each instruction as it is translated. */
 bool mk_hook_accesses_device(uint64_t pc)
 {
+    mk_flips_note_code(pc);
     return test_bit((long)(pc / 2 % HALF_WORDS), accessors);
 }

@@ -33,6 +33,7 @@ static void build(MachineState *machine)
     mk_thread_install();
     mk_clock_install();
     mk_variables_install();
+    mk_faults_install();
     memory_region_transaction_begin();
     mk_memory_create();
     mk_core_create(OBJECT(machine));

@@ -19,7 +19,7 @@ foreach name : ['pixman-1', 'zlib', 'gthread-2.0']
 endforeach
 
 adapter_sources = protocol_sources + files(
-  'clock.c', 'core.c', 'coverage.c', 'debug.c', 'device-accesses.c', 'gauges.c', 'link.c', 'machine.c', 'managed.c',
+  'clock.c', 'core.c', 'coverage.c', 'debug.c', 'device-accesses.c', 'gauges.c', 'faults.c', 'link.c', 'machine.c', 'managed.c',
   'memory-map.c',
   'registers.c', 'requests.c', 'run.c', 'snapshot.c', 'stall.c', 'thread.c', 'variables.c', 'wiring.c')
 adapter = declare_dependency(

@@ -43,6 +43,8 @@ static bool is_watched(const MkEvent *event)
         return mk_flag_is_set(&watch->outputs, event->channel);
     case MK_EVENT_LINK:
         return watch->link != 0;
+    case MK_EVENT_SUPPLY:
+        return true;
     case MK_EVENT_VARIABLE:
         return mk_flag_is_set(&watch->variables, event->channel);
     default:

@@ -63,4 +63,5 @@ void mk_snapshot_restore(const void *bytes, size_t size)
     }
     mk_machine.cpu->cflags_next_tb = -1;
     mk_debug_forget();
+    mk_flips_watch();
 }

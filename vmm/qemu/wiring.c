@@ -97,7 +97,7 @@ void mk_serve_display(const MkMessage *message)
 
 static void command_power(const MkCommand *command)
 {
-    mk_core_power(command->number != 0);
+    mk_supply_switch(command->number != 0);
 }
 
 static void command_reset(const MkCommand *command)
@@ -150,6 +150,7 @@ static void command_clear(const MkCommand *command)
 static void command_fault(const MkCommand *command)
 {
     mk_board_inject(mk_machine.board, (const MkFaultOrder *)(command + 1), command->number);
+    mk_flips_watch();
 }
 
 static void command_mend(const MkCommand *command)

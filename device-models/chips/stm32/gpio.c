@@ -1,4 +1,5 @@
 /* A GPIO port, from RM0090, 8.4. OSPEEDR is kept but changes nothing. */
+#include "device-models/board/fault.h"
 #include "device-models/chips/stm32/pad.h"
 #include "device-models/chips/stm32/pins-and-watchdog.h"
 
@@ -110,6 +111,9 @@ static uint32_t gpio_read(MkPeripheral *peripheral, uint32_t offset, uint32_t la
     unsigned index = offset / 4;
 
     if (index == IDR) {
+        if (mk_board_awaits_sensing(peripheral->board)) {
+            mk_port_note_read(mk_stm32_of(peripheral), gpio->port);
+        }
         return mk_port_inputs(mk_stm32_of(peripheral), gpio->port);
     }
     if (index == LCKR && gpio->lock_writes == LOCK_WRITES) {

@@ -49,12 +49,6 @@ bool mk_i2c_master_before_last_pulse(const MkPeripheral *peripheral)
     return i2c->step != STEP_NONE && cycles_now(peripheral) + period_cycles(i2c) < i2c->step_end;
 }
 
-static bool reaches_bus(const MkPeripheral *peripheral)
-{
-    return mk_peripheral_routed(peripheral, MK_FUNCTION_SCL) &&
-           mk_peripheral_routed(peripheral, MK_FUNCTION_SDA);
-}
-
 static void check_pin(const MkPeripheral *peripheral, MkFunction function, const char *name)
 {
     if (!mk_peripheral_routed(peripheral, function)) {
@@ -280,11 +274,26 @@ static void finish_byte(MkPeripheral *peripheral, Step step)
     }
 }
 
+static bool is_held(MkPeripheral *peripheral, Step step)
+{
+    static const MkI2cStep steps[STEP_OTHER_MASTER + 1] = {[STEP_ADDRESS] = MK_I2C_ADDRESS,
+                                                           [STEP_SEND] = MK_I2C_SENDING,
+                                                           [STEP_RECEIVE] = MK_I2C_RECEIVING};
+    MkTime until = reaches_bus(peripheral) ? mk_i2c_held_until(peripheral->wiring, steps[step]) : 0;
+    bool held = until > mk_sim_now(peripheral->sim);
+
+    mk_peripheral_set_timer(peripheral, STEP_TIMER, held ? until : MK_NEVER);
+    return held;
+}
+
 void mk_i2c_master_finish_step(MkPeripheral *peripheral)
 {
     I2c *i2c = peripheral->state;
     Step step = i2c->step;
 
+    if (mk_i2c_has_faults(peripheral->wiring) && is_held(peripheral, step)) {
+        return;
+    }
     i2c->step = STEP_NONE;
     if (step == STEP_START) {
         finish_start(peripheral);

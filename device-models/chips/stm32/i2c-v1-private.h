@@ -86,6 +86,12 @@ static inline void note(const MkPeripheral *peripheral, MkNoteKind kind, const c
     mk_note(peripheral->sim, kind, "%s %s", peripheral->name, text);
 }
 
+static inline bool reaches_bus(const MkPeripheral *peripheral)
+{
+    return mk_peripheral_routed(peripheral, MK_FUNCTION_SCL) &&
+           mk_peripheral_routed(peripheral, MK_FUNCTION_SDA);
+}
+
 /* Follows every change of state. */
 void mk_i2c_master_proceed(MkPeripheral *peripheral);
 

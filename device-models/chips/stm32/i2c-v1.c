@@ -85,7 +85,10 @@ static uint32_t i2c_read(MkPeripheral *peripheral, uint32_t offset, uint32_t lan
         value = read_data(i2c);
         mk_i2c_master_proceed(peripheral);
     }
-    return value;
+    return index == SR2 && mk_i2c_has_faults(peripheral->wiring) && reaches_bus(peripheral) &&
+                   mk_i2c_is_stuck(peripheral->wiring)
+               ? value | SR2_BUSY
+               : value;
 }
 
 static void write_data(MkPeripheral *peripheral)
@@ -153,9 +156,15 @@ static void i2c_dma_served(MkPeripheral *peripheral, unsigned request, uint32_t 
     ((I2c *)peripheral->state)->dma_wants_one = request == MK_DMA_RX && left == 1;
 }
 
+static void bus_released(void *peripheral)
+{
+    mk_i2c_master_time_step(peripheral);
+}
+
 static void i2c_wire(MkPeripheral *peripheral)
 {
     peripheral->wiring = mk_board_i2c(peripheral->board, peripheral->name);
+    mk_i2c_listen(peripheral->wiring, bus_released, peripheral);
 }
 
 const MkPeripheralType mk_i2c_v1 = {

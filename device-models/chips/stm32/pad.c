@@ -3,6 +3,7 @@
  * An I2C bus has pull-ups on the board. No device file names its pins, so they are told from what
  * the firmware does with them. */
 #include "device-models/chips/stm32/pad.h"
+#include "device-models/board/fault.h"
 #include "device-models/chips/stm32/software-i2c.h"
 
 /* No pad has more functions among the peripherals that are modelled. */
@@ -67,6 +68,7 @@ static void sense(void *context, bool pin_level)
 
         if (selects(pad->setting, &pad->routes[i]) && peripheral->type->input_changed != NULL &&
             pad_of(peripheral, function) == pad) {
+            mk_pin_sensed(pad->pin);
             peripheral->type->input_changed(peripheral, function, level);
         }
     }
@@ -134,8 +136,12 @@ static bool is_open_drain_output(const MkPad *pad)
     return pad->setting->mode == MK_PAD_OUTPUT && pad->setting->open_drain;
 }
 
-static void add_pull_up(MkPad *pad)
+static void join_bus(const MkRoute *route)
 {
+    MkPad *pad = route->pad;
+
+    mk_i2c_claim_pin(route->socket->peripheral.wiring, pad->pin,
+                     route->function == MK_FUNCTION_SCL);
     if (record(pad, pad->chip->state->on_i2c, true)) {
         drive(pad);
     }
@@ -152,12 +158,12 @@ static void find_i2c_bus(const MkRoute *route)
     MkFunction other = route->function == MK_FUNCTION_SCL ? MK_FUNCTION_SDA : MK_FUNCTION_SCL;
 
     if (selects(route->pad->setting, route)) {
-        add_pull_up(route->pad);
+        join_bus(route);
     }
     for (const MkRoute *const *mate = route->socket->routes[other]; *mate != NULL; mate++) {
         if (is_open_drain_output(route->pad) && is_open_drain_output((*mate)->pad)) {
-            add_pull_up(route->pad);
-            add_pull_up((*mate)->pad);
+            join_bus(route);
+            join_bus(*mate);
         }
     }
 }
@@ -225,6 +231,15 @@ void mk_pad_configure(MkPad *pad, MkPadSetting setting)
 
         if (changed && peripheral->type->routing_changed != NULL) {
             peripheral->type->routing_changed(peripheral);
+        }
+    }
+}
+
+void mk_port_note_read(const MkStm32 *chip, unsigned port)
+{
+    for (unsigned number = port * MK_PORT_PADS; number < (port + 1) * MK_PORT_PADS; number++) {
+        if (chip->pads[number]->setting->mode != MK_PAD_ANALOG) {
+            mk_pin_sensed(chip->pads[number]->pin);
         }
     }
 }

@@ -30,5 +30,8 @@ void mk_pad_configure(MkPad *pad, MkPadSetting setting);
 /* What a port's input buffers see now. */
 uint16_t mk_port_inputs(const MkStm32 *chip, unsigned port);
 
+/* The firmware has read them. */
+void mk_port_note_read(const MkStm32 *chip, unsigned port);
+
 /* Whether it carries a wave so fast that its edges are not told one by one. */
 bool mk_pad_hides_edges(const MkPad *pad);

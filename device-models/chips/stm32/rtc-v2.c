@@ -1,5 +1,6 @@
 /* The real-time clock and the backup registers, from RM0090, chapter 26. Left out: calibration, the
  * reference clock, time stamps, tamper detection and the outputs on PC13. */
+#include "device-models/board/fault.h"
 #include "device-models/chips/stm32/rtc-calendar.h"
 #include "device-models/chips/stm32/socket.h"
 #include "device-models/chips/stm32/system-peripherals.h"
@@ -14,7 +15,7 @@ enum { ISR_INITS = 1 << 4, ISR_RSF = 1 << 5, ISR_INITF = 1 << 6, ISR_INIT = 1 <<
 enum { WUCKSEL_SECONDS = 1 << 2, WUCKSEL_LONG = 1 << 1, DR_YEAR = 0xFF0000, TAFCR_TAMPERS = 0x09 };
 enum { DR_RESET = 0x2101, PRER_RESET = 0x007F00FF, WUTR_RESET = 0xFFFF, SUBSECONDS = 0x7FFF };
 enum { KEY_FIRST = 0xCA, KEY_SECOND = 0x53, UNLOCKED = 2 };
-enum { SYNC_CYCLES = 2, RESTART_CYCLES = 4, HOUR = 3600, DAY = 24 * HOUR };
+enum { SYNC_CYCLES = 2, RESTART_CYCLES = 4, HOUR = 3600, DAY = 24 * HOUR, CENTURY_DAYS = 36525 };
 
 /* Each has a timer, and its bit in these groups: of CR, then of ISR. */
 typedef enum { ALARM_A, ALARM_B, WAKE_UP, UNITS } Unit;
@@ -266,6 +267,9 @@ static uint32_t rtc_read(MkPeripheral *peripheral, uint32_t offset, uint32_t lan
                 peripheral->sim, MK_NOTE_OUT_OF_LIMITS,
                 "RTC's calendar was read while stale from stop mode: clear RSF and wait for it");
         }
+        if (index != SSR) {
+            mk_calendar_accessed(peripheral->board, false);
+        }
         return read_calendar(rtc, index);
     }
     if (index == ISR) {
@@ -360,6 +364,9 @@ static void write_setting(MkPeripheral *peripheral, unsigned index, uint32_t val
         mk_note(peripheral->sim, MK_NOTE_HINT,
                 "RTC ignored a setting that needs INITF, WUTWF, or its alarm turned off");
     }
+    if (index == TR && registers[TR] != before) {
+        mk_calendar_accessed(peripheral->board, true);
+    }
     if (index == SHIFTR) {
         registers[SSR] = (uint16_t)(registers[SSR] + (value & SUBSECONDS));
         add_seconds(rtc, value >> 31);
@@ -422,12 +429,29 @@ static void rtc_reset(MkPeripheral *peripheral)
 {
     Rtc *rtc = peripheral->state;
 
+    mk_calendar_accessed(peripheral->board, true);
     rtc->registers[DR] = DR_RESET;
     rtc->registers[PRER] = PRER_RESET;
     rtc->registers[WUTR] = WUTR_RESET;
     rtc->registers[SSR] = second_ticks(rtc) - 1;
     resynchronise(peripheral);
     update(peripheral);
+}
+
+/* The calendar repeats after a century, and with its weekdays after seven. */
+static void step_calendar(void *context, int64_t seconds)
+{
+    MkPeripheral *peripheral = context;
+
+    serve_due_units(peripheral, UNITS);
+    add_seconds(peripheral->state,
+                seconds >= 0 ? seconds : INT64_C(7) * CENTURY_DAYS * DAY + seconds);
+    update(peripheral);
+}
+
+static void rtc_wire(MkPeripheral *peripheral)
+{
+    mk_calendar_listen(peripheral->board, step_calendar, peripheral);
 }
 
 void mk_rtc_system_reset(MkPeripheral *peripheral)
@@ -461,6 +485,7 @@ const MkPeripheralType mk_rtc_v2 = {
                 "registers",
     .left_out = "calibration, reference clock, time stamps, tamper detection, outputs",
     .state_size = sizeof(Rtc),
+    .wire = rtc_wire,
     .reset = rtc_reset,
     .read = rtc_read,
     .write = rtc_write,

@@ -120,8 +120,14 @@ static uint32_t rtc_hertz(const MkF4 *chip, const uint32_t *registers)
     const uint32_t sources[] = {0, mk_f4_rcc_low_speed_hertz(&chip->stm32, true),
                                 mk_f4_rcc_low_speed_hertz(&chip->stm32, false),
                                 from_crystal ? chip->options.crystal_hertz / divider : 0};
+    enum { NO_CLOCK, FROM_LSE, FROM_LSI, FROM_HSE };
+    unsigned source = bdcr & MK_RCC_BDCR_RTCEN ? mk_field(bdcr, 8, 2) : NO_CLOCK;
 
-    return bdcr & MK_RCC_BDCR_RTCEN ? sources[mk_field(bdcr, 8, 2)] : 0;
+    return source == FROM_LSI
+               ? sources[source]
+               : mk_crystal_hertz(chip->stm32.board,
+                                  source == FROM_LSE ? MK_CRYSTAL_RTC : MK_CRYSTAL_MAIN,
+                                  sources[source]);
 }
 
 /* The RNG takes less than a sixteenth of HCLK for no clock at all. */
@@ -138,13 +144,29 @@ static uint32_t pll_q_hertz(const MkF4 *chip, const uint32_t *registers, uint32_
     return hertz < hclk / 16 ? 0 : MIN(hertz, MK_F4_FASTEST_HERTZ);
 }
 
+/* The data sheet's limits are about the rates as set, so a crystal's drift comes in only here. */
+static MkF4Rates true_rates(const MkF4 *chip, const uint32_t *registers, MkF4Rates rates)
+{
+    const MkBoard *board = chip->stm32.board;
+    unsigned source = mk_rcc_system_source(registers);
+
+    if (source == MK_RCC_FROM_HSE ||
+        (source >= MK_RCC_FROM_PLL && registers[MK_RCC_PLLCFGR] & MK_RCC_PLLCFGR_PLLSRC)) {
+        rates.hclk = mk_crystal_hertz(board, MK_CRYSTAL_MAIN, rates.hclk);
+        for (unsigned bus = 0; bus < MK_F4_BUSES; bus++) {
+            rates.bus[bus] = mk_crystal_hertz(board, MK_CRYSTAL_MAIN, rates.bus[bus]);
+            rates.timers[bus] = mk_crystal_hertz(board, MK_CRYSTAL_MAIN, rates.timers[bus]);
+        }
+    }
+    return rates;
+}
+
 void mk_f4_distribute_clocks(MkF4 *chip, const uint32_t *registers, const MkF4Rates *rates)
 {
-    static const MkF4Rates stopped;
+    bool stopped = mk_f4_pwr_mode(chip) >= MK_F4_STOP || mk_f4_rcc_clock_lost(chip);
+    MkF4Rates running = stopped ? (MkF4Rates){0} : true_rates(chip, registers, *rates);
 
-    if (mk_f4_pwr_mode(chip) >= MK_F4_STOP || mk_f4_rcc_clock_lost(chip)) {
-        rates = &stopped;
-    }
+    rates = &running;
     mk_f4_block_core(chip);
     clock_core(chip, rates->hclk);
     for (size_t row = 0; row < mk_f4_block_count; row++) {

@@ -1,6 +1,8 @@
 /* Sectors, banks and their protection, from RM0090, 3.3 to 3.8, with the typical times of the data
- * sheet DS8626, tables 40 and 41. Left out: wear. */
+ * sheet DS8626, tables 40 and 41. Cells wear only as a fault. */
 #include "device-models/chips/stm32f4/flash-cells.h"
+
+#include "device-models/board/fault.h"
 
 #include <string.h>
 
@@ -110,12 +112,39 @@ static void fill(MkF4 *chip, MkAddressRange range, MkRandom *noise)
     }
 }
 
+/* Makes the change that is under way as the board's faults have it: to `value`, or without one an
+ * erase. False if there are none. */
+static bool change_with_faults(MkF4 *chip, const uint64_t *value)
+{
+    const MkCore *core = &chip->stm32.core;
+    MkAddressRange range = mk_f4_cells(chip)->changing;
+
+    if (!mk_flash_has_faults(chip->stm32.board) || range.base >= MK_F4_OTP_BASE) {
+        return false;
+    }
+
+    g_autofree uint8_t *old = g_malloc(range.size);
+    g_autofree uint8_t *bytes = g_malloc(range.size);
+    for (uint32_t i = 0; i < range.size; i++) {
+        bytes[i] = value != NULL ? *value >> 8 * i : UINT8_MAX;
+    }
+    core->read_memory(core->context, range.base, old, range.size);
+    if (mk_flash_distort_write(chip->stm32.board, &(MkCellWrite){chip->type->flash.base, range.base,
+                                                                 range.size, old, bytes})) {
+        mk_f4_cells(chip)->changing = (MkAddressRange){0};
+    }
+    core->write_memory(core->context, range.base, bytes, range.size);
+    return true;
+}
+
 static MkTime erase(MkF4 *chip, MkAddressRange range, MkF4Parallelism parallelism)
 {
     unsigned kind = (range.size > 16 * KIB) + (range.size > 64 * KIB);
 
     mk_f4_cells(chip)->changing = range;
-    fill(chip, range, NULL);
+    if (!change_with_faults(chip, NULL)) {
+        fill(chip, range, NULL);
+    }
     if (range.size <= 128 * KIB) {
         return erase_milliseconds[kind][parallelism] * MK_MILLISECOND;
     }
@@ -133,7 +162,10 @@ MkTime mk_f4_cells_program(MkF4 *chip, uint32_t address, unsigned size, uint64_t
     }
     cells->changing = (MkAddressRange){.base = address, .size = size};
     cells->before = load(chip, cells->changing);
-    store(chip, cells->changing, cells->before & value);
+    value &= cells->before;
+    if (!change_with_faults(chip, &value)) {
+        store(chip, cells->changing, value);
+    }
     return PROGRAM_TIME;
 }
 

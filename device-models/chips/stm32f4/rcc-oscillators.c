@@ -34,6 +34,13 @@ static Oscillator pll_source(const uint32_t *registers)
     return registers[MK_RCC_PLLCFGR] & MK_RCC_PLLCFGR_PLLSRC ? HSE : HSI;
 }
 
+/* Of a crystal whose oscillator is on. */
+static bool swings(const MkBoard *board, MkCrystal crystal)
+{
+    mk_crystal_used(board, crystal);
+    return !mk_crystal_failed(board, crystal);
+}
+
 static bool can_run(const MkPeripheral *peripheral, Oscillator oscillator)
 {
     const Rcc *rcc = peripheral->state;
@@ -44,9 +51,9 @@ static bool can_run(const MkPeripheral *peripheral, Oscillator oscillator)
     case LSI:
         return on || rcc->lsi_forced;
     case HSE:
-        return on && !mk_crystal_failed(peripheral->board, MK_CRYSTAL_MAIN);
+        return on && swings(peripheral->board, MK_CRYSTAL_MAIN);
     case LSE:
-        return on && !mk_crystal_failed(peripheral->board, MK_CRYSTAL_RTC);
+        return on && swings(peripheral->board, MK_CRYSTAL_RTC);
     case PLL:
         return on && is_ready(registers, pll_source(registers)) && mk_f4_pll_can_lock(registers);
     case PLLI2S:
@@ -168,6 +175,7 @@ void mk_f4_rcc_crystal_changed(void *context, MkCrystal crystal G_GNUC_UNUSED)
         return;
     }
     if (!works && registers[MK_RCC_CR] & CR_CSSON && is_ready(registers, HSE)) {
+        mk_crystal_used(chip->stm32.board, MK_CRYSTAL_MAIN);
         registers[MK_RCC_CIR] |= CIR_CSSF;
         note_missing_break(chip, "TIM1");
         note_missing_break(chip, "TIM8");

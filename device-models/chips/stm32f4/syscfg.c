@@ -1,5 +1,6 @@
 /* The system configuration controller, from RM0090, 9.2. The chip always boots from flash. Left
  * out: mapping the boot loader or the FSMC at address 0. */
+#include "device-models/board/fault.h"
 #include "device-models/chips/stm32/eth-v1.h"
 #include "device-models/chips/stm32/pad.h"
 #include "device-models/chips/stm32/pins-and-watchdog.h"
@@ -76,6 +77,10 @@ void mk_f4_syscfg_pad_changed(MkStm32 *head, unsigned pad)
     MkF4 *chip = (MkF4 *)head;
 
     if (port_of_line(chip, pad % MK_PORT_PADS) == pad / MK_PORT_PADS) {
+        if (mk_board_awaits_sensing(head->board) &&
+            mk_exti_watches(chip->exti, pad % MK_PORT_PADS)) {
+            mk_pin_sensed(mk_pad_pin(head->pads[pad]));
+        }
         feed_line(chip, pad % MK_PORT_PADS);
     }
     mk_f4_pwr_sense_wake_up(chip);
