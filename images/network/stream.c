@@ -70,7 +70,8 @@ static Stream *find_place(Listener *listener)
             return &listener->streams[i];
         }
     }
-    return &listener->streams[listener->next++ % listener->count];
+    listener->last = listener->last + 1 < listener->count ? listener->last + 1 : 0;
+    return &listener->streams[listener->last];
 }
 
 static err_t accepted(void *argument, struct tcp_pcb *pcb, err_t error)

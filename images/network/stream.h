@@ -17,7 +17,7 @@ typedef struct {
 /* A new connection takes a closed stream, or else each of the others in turn. */
 typedef struct {
     Stream *streams;
-    size_t count, next;
+    size_t count, last;
 } Listener;
 
 void stream_listen(Listener *listener, uint16_t port);
