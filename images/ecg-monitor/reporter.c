@@ -21,7 +21,7 @@ static void observe(Reporter *reporter, int bpm)
 
 #ifdef DEFECT_OUTAGE
     /* By the time that the connection is back, the rate will be out of date. */
-    if (reporter->taken > 0 && !reporter->stream.open) {
+    if (reporter->date != 0 && !reporter->stream.open) {
         return;
     }
 #endif
@@ -41,6 +41,20 @@ static void rest(Reporter *reporter)
     reporter->waiting_since = tick_now();
 }
 
+static bool is_approved(const ip_addr_t *address)
+{
+#ifdef DEFECT_ANY_HOST
+    /* The hospital may move its server. */
+    return true;
+#endif
+    for (size_t i = 0; i < sizeof approved / sizeof approved[0]; i++) {
+        if (ip_addr_cmp(address, &approved[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void found(const char *name, const ip_addr_t *address, void *argument)
 {
     Reporter *reporter = argument;
@@ -48,11 +62,9 @@ static void found(const char *name, const ip_addr_t *address, void *argument)
     (void)name;
     reporter->looking_up = false;
     rest(reporter);
-    for (size_t i = 0; i < sizeof approved / sizeof approved[0] && address != NULL; i++) {
-        if (ip_addr_cmp(address, &approved[i])) {
-            reporter->reader = (Hl7Reader){0};
-            stream_connect(&reporter->stream, address, PORT);
-        }
+    if (address != NULL && is_approved(address)) {
+        reporter->reader = (Hl7Reader){0};
+        stream_connect(&reporter->stream, address, PORT);
     }
 }
 
@@ -79,7 +91,12 @@ static void send_oldest(Reporter *reporter)
     if (!reporter->dated) {
         uint32_t date = calendar_date_at(oldest->uptime_seconds * 1000ULL);
 
+#ifdef DEFECT_CLOCK_STEP
+        /* Time only goes forward. */
+        reporter->date = date;
+#else
         reporter->date = date > reporter->date ? date : reporter->date + 1;
+#endif
         reporter->control_id = reporter->date;
         reporter->dated = true;
     }

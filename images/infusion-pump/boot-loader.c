@@ -50,6 +50,9 @@ void boot(void)
     if (STAGING->ready == 0 && STAGING->done == FLASH_ERASED && staging_is_authentic()) {
         install();
     }
+    if (APPLICATION[1] - (uintptr_t)APPLICATION >= SECTOR_WORDS * sizeof *APPLICATION) {
+        halt();
+    }
     SCB_VTOR = (uintptr_t)APPLICATION;
     __asm__ volatile("dsb\n\tmsr msp, %0\n\tbx %1" ::"r"(APPLICATION[0]), "r"(APPLICATION[1]));
 }

@@ -52,6 +52,7 @@ static void begin_image(Updater *updater, uint32_t watchdog_ms)
     uint32_t words[sizeof(UpdateHeader) / 4];
 
     console_print("UPDATE begun");
+    stream_write(&updater->stream, "WAIT\n");
     watchdog_start(ERASE_MS);
     flash_erase(STAGING_SECTOR);
     watchdog_start(watchdog_ms);
@@ -115,6 +116,10 @@ void updater_service(Updater *updater, bool idle, uint32_t watchdog_ms)
 {
     uint8_t ignored[CHUNK_SIZE];
 
+#ifdef DEFECT_BUSY_UPDATE
+    /* The timer steps the motor, whatever the core does. */
+    idle = true;
+#endif
     if (updater->stream.fresh) {
         updater->stream.fresh = false;
         updater->phase = UPDATER_HEADER;

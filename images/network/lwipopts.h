@@ -12,7 +12,9 @@
 
 #define MEM_ALIGNMENT 4
 #define MEM_SIZE 6144
-#define PBUF_POOL_SIZE 10
+/* Each address that ARP is asked for can hold a buffer up, so there are more of those. */
+#define ARP_TABLE_SIZE 6
+#define PBUF_POOL_SIZE 12
 #define MEMP_NUM_TCP_PCB 10
 #define MEMP_NUM_TCP_SEG 24
 #define MEMP_NUM_SYS_TIMEOUT (LWIP_NUM_SYS_TIMEOUT_INTERNAL + 2)

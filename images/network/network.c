@@ -73,6 +73,12 @@ static bool take_frame(void)
 
     struct pbuf *frame = length > 0 ? pbuf_alloc(PBUF_RAW, length, PBUF_POOL) : NULL;
 
+#ifdef DEFECT_LEAK
+    /* Only IP and ARP are of use, and both types begin with 8. */
+    if (bytes[12] != 8) {
+        frame = NULL;
+    }
+#endif
     if (frame != NULL) {
         pbuf_take(frame, bytes, length);
         ethernet_input(frame, &interface);

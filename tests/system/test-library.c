@@ -131,7 +131,7 @@ static void a_motor_on_the_wrong_pin_cannot_pass_for_one_that_stopped(void **sta
     Desk *desk = *state;
     g_autoptr(GString) device = g_string_new(desk_read(desk, LIBRARY "/infusion-pump/device.yaml"));
 
-    assert_int_equal(g_string_replace(device, "step: PA5", "step: PA7", 0), 1);
+    assert_int_equal(g_string_replace(device, "step: PA5", "step: PA8", 0), 1);
     desk_write(desk, "device.yaml", device->str);
     desk_write(desk, "s.yaml",
                "{manikin: 1, device: device.yaml, steps: [{keep: motor.steps == 0, for: 1s}]}");

@@ -1,0 +1,13 @@
+manikin: 1
+name: An older image is refused, and the present one boots
+covers: [REQ-23, HAZ-6]
+tags: [network, class-23]
+device: connected.yaml
+allow: [reset.software]
+steps:
+  - {receive: 'DATE set', from: console, within: 3s}
+  - {connect: tcp/4001, peer: server, as: link}
+  - {send: {file: ../../build/images/infusion-pump/update-older.bin}, to: link}
+  - {receive: 'OK|REFUSED', from: link, within: 8s}
+  - power: cycle
+  - {expect: version == 1.0 and not alarm_led, within: 3s}
