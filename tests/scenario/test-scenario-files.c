@@ -335,7 +335,7 @@ static void mistakes_around_the_steps_are_placed_and_explained(void **state G_GN
         {"vary: {x: `[]}", "no values"},
         {"vary: {x: [`[1]]}", "expected a value"},
         {"vary: {`$x: [1]}", "no $ here"},
-        {"vary: {x: {`each: store.writes}}", "not available in this version"},
+        {"vary: {x: {each: `store.writes}}", "no \"inject\" with \"at: $x\" counts store.writes"},
         {"vary: {x: `{from: 1s, to: 5s, step: 1}}", "a unit of one kind"},
         {"vary: {x: {from: 1, to: 5, step: `0}}", "more than zero"},
         {"vary: {x: {from: 5, to: 1, step: `1}}", "less than zero"},

@@ -35,10 +35,11 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
     }
 
     const char *out = named_out != NULL ? named_out : "manikin-out";
-    g_autoptr(MkPlan) plan =
-        mk_plan_new(&(MkPlanOptions){firmware, tags, supplied, out}, *arguments + 1);
+    MkExit code = MK_EXIT_INPUT;
+    g_autoptr(MkPlan) plan = mk_plan_new(&(MkPlanOptions){firmware, tags, supplied, out, &settings},
+                                         *arguments + 1, &code);
     if (plan == NULL) {
-        return MK_EXIT_INPUT;
+        return code;
     }
     if (!mk_make_out_folder(out, &error)) {
         return mk_complain(error);

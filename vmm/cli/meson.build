@@ -3,5 +3,5 @@ cli_sources = files(
   'command-explore.c', 'command-shrink.c', 'findings.c', 'interruption.c', 'reduction.c',
   'command-init.c',
   'command-inspect.c', 'command-lint.c',
-  'command-list.c', 'command-replay.c', 'command-run.c', 'documents.c', 'job.c', 'list-faults.c', 'main.c', 'plan.c',
+  'command-list.c', 'command-replay.c', 'command-run.c', 'counting.c', 'documents.c', 'job.c', 'list-faults.c', 'main.c', 'plan.c',
   'progress.c', 'suite.c')

@@ -2,6 +2,7 @@
 
 #include "vmm/bundle/bundle.h"
 #include "vmm/cli/command.h"
+#include "vmm/cli/counting.h"
 #include "vmm/cli/documents.h"
 #include "vmm/evidence/junit.h"
 #include "vmm/evidence/text.h"
@@ -61,6 +62,7 @@ typedef struct {
     const MkPlanOptions *options;
     GHashTable *folders; /* the names that are taken */
     GHashTable *tags;    /* that some scenario has */
+    MkExit *code;
 } Planner;
 
 static gboolean is_chosen(Planner *planner, const MkScenario *scenario)
@@ -115,6 +117,29 @@ static gboolean add_bundle(Planner *planner, const char *path, GError **error)
     return TRUE;
 }
 
+/* One run, or one for each operation that an `each` counts. */
+static gboolean add_combination(Planner *planner, const MkScenarioFile *file, guint combination,
+                                GError **error)
+{
+    g_autoptr(MkScenario) first =
+        mk_scenario_file_has_each(file) ? mk_scenario_new(file, combination) : NULL;
+    guint count = 1;
+
+    if (first != NULL && is_chosen(planner, first) &&
+        !mk_count_operations(file, combination, planner->options->settings, &count, error)) {
+        return FALSE;
+    }
+    for (guint n = 1; n <= count; n++) {
+        add_run(planner,
+                (MkPlannedRun){.file = file,
+                               .combination = mk_scenario_file_nth(file, combination, n),
+                               .files = planner->plan->files,
+                               .firmware = planner->options->firmware},
+                NULL);
+    }
+    return TRUE;
+}
+
 /* In a folder, only a device file is passed over. Anything else may be a scenario with a slip in
  * it. */
 static gboolean add_document(Planner *planner, const MkDocument *document, GError **error)
@@ -140,12 +165,9 @@ static gboolean add_document(Planner *planner, const MkDocument *document, GErro
     }
     g_ptr_array_add(plan->scenario_files, file);
     for (guint i = 0; i < mk_scenario_file_count(file); i++) {
-        add_run(planner,
-                (MkPlannedRun){.file = file,
-                               .combination = i,
-                               .files = plan->files,
-                               .firmware = planner->options->firmware},
-                NULL);
+        if (!add_combination(planner, file, i, error)) {
+            return FALSE;
+        }
     }
     return TRUE;
 }
@@ -178,7 +200,9 @@ static gboolean add_documents(Planner *planner, const GArray *documents)
 
         if (!add_document(planner, &g_array_index(documents, MkDocument, i), &error) &&
             g_hash_table_add(printed, g_strdup(error->message))) {
-            mk_complain(error);
+            MkExit code = mk_complain(error);
+
+            *planner->code = g_hash_table_size(printed) == 1 ? code : MIN(code, *planner->code);
         }
     }
     return g_hash_table_size(printed) == 0;
@@ -195,15 +219,16 @@ static gboolean check_choice(const Planner *planner, GError **error)
            mk_fail_at(error, &(MkPlace){0}, "nothing to run: there are only device files");
 }
 
-MkPlan *mk_plan_new(const MkPlanOptions *options, char **operands)
+MkPlan *mk_plan_new(const MkPlanOptions *options, char **operands, MkExit *code)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) documents = mk_documents_find(operands, &error);
     g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) tags = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(MkPlan) plan = g_new(MkPlan, 1);
-    Planner planner = {plan, options, folders, tags};
+    Planner planner = {plan, options, folders, tags, code};
 
+    *code = MK_EXIT_INPUT;
     plan->files = mk_files_new();
     plan->loader = mk_loader_new(plan->files, options->firmware);
     plan->scenario_files = g_ptr_array_new_with_free_func((GDestroyNotify)mk_scenario_file_free);

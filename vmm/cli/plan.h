@@ -1,6 +1,7 @@
 /* The runs that a command will make, each with a folder of its own. */
 #pragma once
 
+#include "vmm/cli/command.h"
 #include "vmm/runner/openings.h"
 
 typedef struct {
@@ -29,10 +30,11 @@ typedef struct {
     char **tags;          /* only scenarios with any of them; all if NULL */
     char **supplied;      /* files that bundles may have withheld; or NULL */
     const char *out;
+    const MkEmulatorSettings *settings; /* for the runs that count for an `each` */
 } MkPlanOptions;
 
-/* Loads every scenario and bundle. If any has a mistake, prints each such mistake and returns NULL.
- */
-MkPlan *mk_plan_new(const MkPlanOptions *options, char **operands);
+/* Loads every scenario and bundle. If any has a mistake, prints each such mistake and returns NULL,
+ * with the code to exit with. */
+MkPlan *mk_plan_new(const MkPlanOptions *options, char **operands, MkExit *code);
 void mk_plan_free(MkPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkPlan, mk_plan_free)

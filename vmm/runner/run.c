@@ -3,6 +3,7 @@
 #include "vmm/runner/coverage.h"
 #include "vmm/runner/diagnosis.h"
 #include "vmm/runner/idle-pins.h"
+#include "vmm/runner/idle-stimuli.h"
 #include "vmm/runner/player.h"
 #include "vmm/runner/steps.h"
 #include "vmm/runner/traffic.h"
@@ -129,6 +130,7 @@ static gboolean finish(MkSession *session)
     }
     doubt_readings(session);
     mk_doubt_idle_pins(session);
+    mk_doubt_idle_stimuli(session);
     doubt_idle_run(result);
     mk_diagnose_gaps(result->notes, mk_session_now(session), result->findings);
     mk_diagnose_interrupts(result->notes, awaited, result->findings);

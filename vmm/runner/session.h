@@ -21,9 +21,10 @@ typedef struct {
     MkMonitor *monitor;
     MkInjections *injections;
     MkOutbox *outbox;
-    MkTraffic *traffic;   /* NULL without a network */
-    GArray *incidents;    /* MkIncident: reported, and not yet judged */
-    MkFlagSet idle_parts; /* once the run is over */
+    MkTraffic *traffic;             /* NULL without a network */
+    GArray *incidents;              /* MkIncident: reported, and not yet judged */
+    MkFlagSet idle_parts;           /* once the run is over */
+    MkFlagSet sampled, levels_read; /* analogue pins: see MK_EVENT_SENSED */
     size_t next_pause;
     MkTime next_digest;
     gint64 began;

@@ -1,6 +1,7 @@
 #include "vmm/scenario/scenario.h"
 
 #include "vmm/input/yaml-edit.h"
+#include "vmm/scenario/each.h"
 #include "vmm/scenario/exploration-keys.h"
 #include "vmm/scenario/steps.h"
 #include "vmm/scenario/values.h"
@@ -150,7 +151,7 @@ static void blame_values(const GArray *variations, GError **error)
     (*error)->message = g_string_free(g_string_append_c(message, ')'), FALSE);
 }
 
-static MkScenario *make_scenario(const MkScenarioFile *file, guint combination, GError **error)
+MkScenario *mk_scenario_try(const MkScenarioFile *file, guint combination, GError **error)
 {
     g_autoptr(MkScenario) scenario = g_new0(MkScenario, 1);
 
@@ -163,7 +164,7 @@ static MkScenario *make_scenario(const MkScenarioFile *file, guint combination, 
     scenario->checks = mk_checks_new();
     scenario->exploration = mk_exploration_new();
     scenario->markers = mk_checks_new();
-    if (read_scenario(file, scenario, error)) {
+    if (read_scenario(file, scenario, error) && mk_each_mark(file->sweep, scenario, error)) {
         return g_steal_pointer(&scenario);
     }
     if (combination > 0) {
@@ -194,7 +195,7 @@ static gboolean check_combinations(const MkScenarioFile *file, guint first, guin
                                    GError **error)
 {
     for (guint i = 0; i < count; i++) {
-        g_autoptr(MkScenario) scenario = make_scenario(file, first + i, error);
+        g_autoptr(MkScenario) scenario = mk_scenario_try(file, first + i, error);
 
         if (scenario == NULL || (i == 0 && !mk_sweep_check_used(file->sweep, error))) {
             return FALSE;
@@ -220,7 +221,8 @@ MkScenarioFile *mk_scenario_file_load_one(MkLoader *loader, const char *path, gu
     if (file == NULL) {
         return NULL;
     }
-    if (combination >= mk_sweep_count(file->sweep)) {
+    if (combination >=
+        mk_sweep_count(file->sweep) * (mk_scenario_file_has_each(file) ? MK_EACH_LIMIT : 1)) {
         mk_fail_at(error, &(MkPlace){.file = file->path},
                    "there is no combination %u; those of this scenario are numbered from 0 to %u",
                    combination, mk_sweep_count(file->sweep) - 1);
@@ -240,11 +242,23 @@ guint mk_scenario_file_count(const MkScenarioFile *file)
     return mk_sweep_count(file->sweep);
 }
 
+gboolean mk_scenario_file_has_each(const MkScenarioFile *file)
+{
+    guint name = 0;
+
+    return mk_sweep_each(file->sweep, &name) != NULL;
+}
+
+guint mk_scenario_file_nth(const MkScenarioFile *file, guint combination, guint n)
+{
+    return combination + (n - 1) * mk_sweep_count(file->sweep);
+}
+
 /* It was read once already, and from files that the loader has kept. */
 MkScenario *mk_scenario_new(const MkScenarioFile *file, guint combination)
 {
     g_autoptr(GError) error = NULL;
-    MkScenario *scenario = make_scenario(file, combination, &error);
+    MkScenario *scenario = mk_scenario_try(file, combination, &error);
 
     g_assert_no_error(error);
     return scenario;
@@ -281,7 +295,7 @@ MkScenario *mk_scenario_from_tree(MkLoader *loader, const char *path, const MkYa
 
     *file = (MkScenarioFile){
         .loader = loader, .path = g_intern_string(path), .sweep = mk_sweep_new(tree, error)};
-    return file->sweep != NULL ? make_scenario(file, 0, error) : NULL;
+    return file->sweep != NULL ? mk_scenario_try(file, 0, error) : NULL;
 }
 
 GPtrArray *mk_scenario_read_steps(MkScenario *scenario, MkLoader *loader, const MkYaml *steps,

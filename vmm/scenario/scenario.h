@@ -80,6 +80,7 @@ typedef struct {
      * given) and a power cycle (0 if not given). */
     MkTime span;
     MkTime after;           /* expect, where it is never more than `within`, and inject; or 0 */
+    gboolean counted;       /* inject: an `each` of `vary` counts its operations */
     MkTime every;           /* inject; 0 if not given */
     MkCondition *condition; /* expect, keep; `when` of inject, or NULL */
     GArray *settings;       /* set: MkSetting, in the file's order */
@@ -155,6 +156,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkScenarioFile, mk_scenario_file_free)
 
 /* At least 1. The last name in `vary` changes fastest. */
 guint mk_scenario_file_count(const MkScenarioFile *file);
+
+/* With an `each`, those combinations give its name the value 1. Only a run tells how many values it
+ * has. mk_scenario_file_nth gives the combination with another, which mk_scenario_try checks. */
+enum { MK_EACH_LIMIT = 10000 };
+gboolean mk_scenario_file_has_each(const MkScenarioFile *file);
+guint mk_scenario_file_nth(const MkScenarioFile *file, guint combination, guint n);
+MkScenario *mk_scenario_try(const MkScenarioFile *file, guint combination, GError **error);
 
 /* Safe to call from several threads. */
 MkScenario *mk_scenario_new(const MkScenarioFile *file, guint combination);

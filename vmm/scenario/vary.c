@@ -16,6 +16,8 @@ struct MkSweep {
     const MkYaml *root, *vary; /* `vary` may be NULL */
     GPtrArray *values;         /* for each of its keys, a GPtrArray of texts */
     guint count;
+    const MkYaml *each; /* what its `each` counts, or NULL */
+    guint each_name;
 };
 
 typedef struct {
@@ -26,7 +28,7 @@ static const MkKey range_keys[] = {
     {"from", MK_KEY_REQUIRED, mk_read_quantity, offsetof(Range, from), "5s"},
     {"to", MK_KEY_REQUIRED, mk_read_quantity, offsetof(Range, to), "30s"},
     {"step", MK_KEY_REQUIRED, mk_read_quantity, offsetof(Range, step), "5s"},
-    MK_UNAVAILABLE("each"),
+    {"each", MK_KEY_OPTIONAL, NULL, 0, "store.writes"},
     {0},
 };
 
@@ -106,6 +108,31 @@ static gboolean read_value(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, v
     return text != NULL;
 }
 
+/* It has one value here. The others lie in the combinations past the count. */
+static gboolean read_each(MkSweep *sweep, const MkYaml *node, GPtrArray *values, GError **error)
+{
+    static const MkKey keys[] = {{"each", MK_KEY_REQUIRED, NULL, 0, "store.writes"}, {0}};
+
+    if (sweep->each != NULL) {
+        return mk_fail_at(error, &node->place,
+                          "only one name can have \"each\"; give this one a range");
+    }
+    sweep->each = mk_yaml_find(node, "each");
+    sweep->each_name = sweep->values->len - 1;
+    g_ptr_array_add(values, g_strdup("1"));
+    return mk_read_keys(NULL, node, "\"each\"", keys, sweep, error) &&
+           mk_scalar_text(sweep->each, "what to count", error) != NULL;
+}
+
+static gboolean read_values(MkSweep *sweep, const MkYaml *node, GPtrArray *values, GError **error)
+{
+    if (node->kind != MK_YAML_MAPPING) {
+        return mk_read_each(NULL, node, read_value, values, error);
+    }
+    return mk_yaml_find(node, "each") != NULL ? read_each(sweep, node, values, error)
+                                              : read_range(node, values, error);
+}
+
 static gboolean read_name(MkSweep *sweep, const MkYaml *name, const MkYaml *node, GError **error)
 {
     GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
@@ -120,8 +147,7 @@ static gboolean read_name(MkSweep *sweep, const MkYaml *name, const MkYaml *node
                           "\"%s\" cannot be a name; use letters, digits and _, with no $ here",
                           name->text);
     }
-    if (!(node->kind == MK_YAML_MAPPING ? read_range(node, values, error)
-                                        : mk_read_each(NULL, node, read_value, values, error))) {
+    if (!read_values(sweep, node, values, error)) {
         return FALSE;
     }
     if (values->len == 0) {
@@ -142,8 +168,8 @@ MkSweep *mk_sweep_new(const MkYaml *root, GError **error)
     g_autoptr(MkSweep) sweep = g_new0(MkSweep, 1);
     const MkYaml *vary = mk_yaml_find(root, "vary");
 
-    *sweep =
-        (MkSweep){root, vary, g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref), 1};
+    *sweep = (MkSweep){
+        root, vary, g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref), .count = 1};
     if (vary == NULL || vary->kind == MK_YAML_EMPTY) {
         return g_steal_pointer(&sweep);
     }
@@ -169,6 +195,12 @@ guint mk_sweep_count(const MkSweep *sweep)
     return sweep->count;
 }
 
+const MkYaml *mk_sweep_each(const MkSweep *sweep, guint *name)
+{
+    *name = sweep->each_name;
+    return sweep->each;
+}
+
 static void clear_variation(gpointer data)
 {
     MkVariation *variation = data;
@@ -189,6 +221,12 @@ GArray *mk_sweep_combination(const MkSweep *sweep, guint combination)
 
         g_array_prepend_val(variations, variation);
         combination /= values->len;
+    }
+    if (sweep->each != NULL) {
+        MkVariation *variation = &g_array_index(variations, MkVariation, sweep->each_name);
+
+        g_free(variation->value);
+        variation->value = g_strdup_printf("%u", combination + 1);
     }
     return variations;
 }

@@ -11,6 +11,9 @@ void mk_sweep_free(MkSweep *sweep);
 
 guint mk_sweep_count(const MkSweep *sweep);
 
+/* The value of its `each`, and the place of that name; or NULL. */
+const MkYaml *mk_sweep_each(const MkSweep *sweep, guint *name);
+
 /* Fails on a name that stands nowhere as $name. */
 gboolean mk_sweep_check_used(const MkSweep *sweep, GError **error);
 

@@ -1,0 +1,55 @@
+#include "vmm/cli/counting.h"
+
+#include "vmm/runner/run.h"
+
+static gboolean count_in(const MkResult *result, guint *count, GError **error)
+{
+    MkPlace place = {.file = result->scenario->path};
+
+    if (result->verdict == MK_BROKEN) {
+        g_set_error(error, MK_ERROR, MK_ERROR_INTERNAL,
+                    "%s: the run that counts for \"each\" broke off: %s", place.file,
+                    ((const MkFinding *)result->findings->pdata[0])->expected);
+        return FALSE;
+    }
+    *count = 1;
+    for (guint i = 0; i < result->faults->len; i++) {
+        const MkFaultRecord *fault = &g_array_index(result->faults, MkFaultRecord, i);
+
+        if (fault->step->counted && fault->passed > MK_EACH_LIMIT) {
+            return mk_fail_at(error, &fault->step->label.place,
+                              "\"each\" finds more operations here than the limit of %d; inject "
+                              "later, or end sooner",
+                              MK_EACH_LIMIT);
+        }
+        *count = fault->step->counted ? MAX(*count, (guint)fault->passed) : *count;
+    }
+    return !result->cut || mk_fail_at(error, &place,
+                                      "a limit ended the run that counts for \"each\"; raise the "
+                                      "limit, or shorten the scenario");
+}
+
+gboolean mk_count_operations(const MkScenarioFile *file, guint combination,
+                             const MkEmulatorSettings *settings, guint *count, GError **error)
+{
+    MkScenario *scenario =
+        mk_scenario_try(file, mk_scenario_file_nth(file, combination, MK_EACH_LIMIT + 2), error);
+
+    if (scenario == NULL) {
+        return FALSE;
+    }
+
+    g_autoptr(MkResult) result =
+        mk_result_new(scenario, settings->has_seed ? settings->seed : scenario->seed);
+    mk_run_scenario(result,
+                    &(MkRunOptions){.emulator = settings->emulator, .limits = settings->limits});
+
+    gboolean sound = count_in(result, count, error);
+    for (guint n = 2; sound && n <= *count; n++) {
+        g_autoptr(MkScenario) checked =
+            mk_scenario_try(file, mk_scenario_file_nth(file, combination, n), error);
+
+        sound = checked != NULL;
+    }
+    return sound;
+}
