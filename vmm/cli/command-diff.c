@@ -96,10 +96,10 @@ static gboolean print_partings(MkBundle *const bundles[2], char **supplied,
         return FALSE;
     }
     if (!partings.first.found) {
-        puts("On the named pins and UARTs they do the same, at the same times.");
+        puts("On the named pins, UARTs and network they do the same, at the same times.");
         return TRUE;
     }
-    print_parting("On the named pins and UARTs they first part here:", &partings.first);
+    print_parting("On the named pins, UARTs and network they first part here:", &partings.first);
     if (!partings.content.found) {
         puts("Timing aside, they do the same there.");
     } else if (g_strcmp0(partings.first.deeds[0], partings.content.deeds[0]) != 0) {
