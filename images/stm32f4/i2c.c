@@ -104,6 +104,11 @@ static void clear_addr(void)
 
 static bool transmit(uint8_t address, uint8_t first_register, const uint8_t *bytes, size_t count)
 {
+#ifdef DEFECT_STUCK_BUS
+    /* There is no other master, so the bus is soon free. */
+    while (I2C1->SR2 & I2C_SR2_BUSY) {
+    }
+#endif
     transfer_began = tick_now();
     if (!wait_until_clear(&I2C1->SR2, I2C_SR2_BUSY) || !send_address(address, false)) {
         return false;

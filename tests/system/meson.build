@@ -5,7 +5,7 @@ harness = declare_dependency(
   dependencies: controller)
 system_depends = [manikin, emulator, system_programs, firmware_images]
 
-foreach name : ['core', 'probes', 'incidents', 'determinism', 'library', 'ethernet', 'confinement', 'doctor']
+foreach name : ['core', 'probes', 'incidents', 'determinism', 'library', 'matrix', 'ethernet', 'confinement', 'doctor']
   test_programs += {
     'name': 'system-' + name,
     'sources': files('test-' + name + '.c'),
