@@ -20,6 +20,7 @@ subdir('explore')
 subdir('debugger')
 subdir('survey')
 subdir('doctor')
+subdir('release')
 
 controller_library = static_library('controller', controller_sources,
   dependencies: controller_dependencies)

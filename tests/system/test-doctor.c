@@ -5,7 +5,7 @@
 #include <seccomp.h>
 #include <sys/wait.h>
 
-enum { DRILLS = 3 };
+enum { DRILLS = 6 };
 
 static guint count_lines(const char *text, const char *pattern)
 {
@@ -58,7 +58,8 @@ static void a_process_that_only_believes_itself_sealed_is_reported(void **state)
     assert_fails_with_spoilt_seccomp(desk, 0);
     assert_int_equal(count_lines(desk->out, "^FAIL .* tries to .*: NOT SEALED"), DRILLS);
     assert_contains(desk->out, "open a file: NOT SEALED; it went on to say: the call succeeded");
-    assert_contains(desk->out, "start a program: NOT SEALED; it went on to say: manikin " MK_VERSION);
+    assert_contains(desk->out,
+                    "start a program: NOT SEALED; it went on to say: manikin " MK_VERSION);
 }
 
 static void a_process_that_dies_before_its_drill_does_not_count_as_refused(void **state)

@@ -114,8 +114,14 @@ static gboolean climbs_out(const char *name)
            g_strv_contains((const char *const *)parts, "..");
 }
 
-static gboolean read_member(Archive *archive, ArchiveEntry *entry, GArray *members,
-                            la_int64_t *room, GError **error)
+typedef struct {
+    GArray *members;
+    GHashTable *names;
+    gint64 size, limit;
+} Unpacked;
+
+static gboolean read_member(Archive *archive, ArchiveEntry *entry, Unpacked *unpacked,
+                            GError **error)
 {
     const MkPlace nowhere = {0};
     const char *name = archive_entry_pathname(entry);
@@ -125,38 +131,41 @@ static gboolean read_member(Archive *archive, ArchiveEntry *entry, GArray *membe
         return mk_fail_at(error, &nowhere, "the path \"%s\" in it climbs out of the bundle",
                           name != NULL ? name : "");
     }
-    if (archive_entry_filetype(entry) == AE_IFDIR) {
+    if (archive_entry_filetype(entry) == AE_IFDIR && size == 0) {
         return TRUE;
     }
     if (archive_entry_filetype(entry) != AE_IFREG) {
         return mk_fail_at(error, &nowhere, "\"%s\" in it is not a plain file", name);
     }
-    if (mk_members_find(members, name) != NULL) {
+    if (!g_hash_table_add(unpacked->names, g_strdup(name))) {
         return mk_fail_at(error, &nowhere, "it has \"%s\" twice", name);
     }
-    if (size < 0 || size > *room) {
+    if (size < 0 || size > unpacked->limit - unpacked->size) {
         return mk_fail_at(error, &nowhere, "unpacked, it is over the limit of %d MiB",
-                          MK_ARCHIVE_BYTE_LIMIT >> 20);
+                          (int)(unpacked->limit >> 20));
     }
-    *room -= size;
+    unpacked->size += size;
 
     /* Asking for a byte more shows a member that is longer than it says. */
     char *contents = g_malloc0(size + 1);
     g_autoptr(GBytes) bytes = g_bytes_new_take(contents, size);
     if (archive_read_data(archive, contents, size + 1) != size) {
-        return refuse_damage(archive, error);
+        refuse_damage(archive, error);
+        g_prefix_error(error, "at \"%s\", ", name);
+        return FALSE;
     }
-    mk_members_add(members, name, bytes);
+    mk_members_add(unpacked->members, name, bytes);
     return TRUE;
 }
 
-GArray *mk_archive_read(GBytes *zip, GError **error)
+GArray *mk_archive_read(GBytes *zip, MkArchiveLimits limits, GError **error)
 {
     g_autoptr(Archive) archive = archive_read_new();
     g_autoptr(GArray) members = mk_members_new();
     ArchiveEntry *entry = NULL;
-    la_int64_t room = MK_ARCHIVE_BYTE_LIMIT;
-    guint count = 0;
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Unpacked unpacked = {members, names, 0, limits.bytes};
+    int count = 0;
 
     archive_read_support_format_zip_seekable(archive);
 
@@ -164,12 +173,11 @@ GArray *mk_archive_read(GBytes *zip, GError **error)
         archive_read_open_memory(archive, g_bytes_get_data(zip, NULL), g_bytes_get_size(zip));
     while (status == ARCHIVE_OK &&
            (status = archive_read_next_header(archive, &entry)) == ARCHIVE_OK) {
-        if (++count > MK_ARCHIVE_ENTRY_LIMIT) {
-            mk_fail_at(error, &(MkPlace){0}, "it is over the limit of %d files",
-                       MK_ARCHIVE_ENTRY_LIMIT);
+        if (++count > limits.entries) {
+            mk_fail_at(error, &(MkPlace){0}, "it is over the limit of %d files", limits.entries);
             return NULL;
         }
-        if (!read_member(archive, entry, members, &room, error)) {
+        if (!read_member(archive, entry, &unpacked, error)) {
             return NULL;
         }
     }

@@ -6,6 +6,11 @@
 enum { MK_ARCHIVE_BYTE_LIMIT = 512 << 20, MK_ARCHIVE_ENTRY_LIMIT = 1024 };
 
 typedef struct {
+    gint64 bytes; /* unpacked */
+    int entries;
+} MkArchiveLimits;
+
+typedef struct {
     char *name;
     GBytes *contents;
 } MkMember;
@@ -22,4 +27,4 @@ gboolean mk_archive_write(const char *path, const GArray *members, GError **erro
 
 /* Refuses, with MK_ERROR_INPUT, one that is damaged, is past the limits, or has a name twice, a
  * name that climbs out, or anything but plain files and folders. */
-GArray *mk_archive_read(GBytes *zip, GError **error);
+GArray *mk_archive_read(GBytes *zip, MkArchiveLimits limits, GError **error);

@@ -178,15 +178,19 @@ static void clear_input(void *input)
 MkBundle *mk_bundle_open(const char *path, GError **error)
 {
     g_autoptr(GBytes) zip = read_from_disk(path, error);
+
+    return zip != NULL ? mk_bundle_parse(path, zip, error) : NULL;
+}
+
+MkBundle *mk_bundle_parse(const char *path, GBytes *zip, GError **error)
+{
+    const MkArchiveLimits limits = {MK_ARCHIVE_BYTE_LIMIT, MK_ARCHIVE_ENTRY_LIMIT};
     g_autoptr(MkBundle) bundle = g_new0(MkBundle, 1);
 
     bundle->path = g_strdup(path);
     bundle->inputs = g_array_new(FALSE, FALSE, sizeof(MkBundleInput));
     g_array_set_clear_func(bundle->inputs, clear_input);
-    if (zip == NULL) {
-        return NULL;
-    }
-    bundle->members = mk_archive_read(zip, error);
+    bundle->members = mk_archive_read(zip, limits, error);
     if (bundle->members == NULL || !read_manifest(bundle, error) || !read_record(bundle, error)) {
         blame(bundle, error);
         return NULL;

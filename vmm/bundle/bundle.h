@@ -40,6 +40,7 @@ typedef struct {
 gboolean mk_is_bundle(const char *path);
 
 MkBundle *mk_bundle_open(const char *path, GError **error);
+MkBundle *mk_bundle_parse(const char *path, GBytes *zip, GError **error);
 void mk_bundle_free(MkBundle *bundle);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkBundle, mk_bundle_free)
 

@@ -59,6 +59,17 @@ static char *check_libvirt(const MkLauncher *emulator, GError **error)
                            emulator->hypervisor == NULL ? "; --connect URI tries a launch" : "");
 }
 
+static char *check_signing(const MkLauncher *emulator G_GNUC_UNUSED, GError **error)
+{
+    char *path = g_find_program_in_path("ssh-keygen");
+
+    if (path == NULL) {
+        g_set_error_literal(error, MK_ERROR, MK_ERROR_INTERNAL,
+                            "not found; install openssh-client");
+    }
+    return path;
+}
+
 static const struct {
     const char *name;
     Check *check;
@@ -69,6 +80,7 @@ static const struct {
     {"emulator", check_emulator, NULL},
     {"cache", check_cache, "seeking in a replay is slower"},
     {"libvirt", check_libvirt, "only --connect needs it"},
+    {"ssh-keygen", check_signing, "only gate and audit need it"},
 };
 
 static guint check_installation(const MkLauncher *emulator)
@@ -124,6 +136,7 @@ MkExit mk_command_doctor(const MkCommandType *command, GStrv *arguments)
 
     guint failures = check_installation(&settings.emulator);
     failures += drill("emulator", &(MkExaminee){.emulator = settings.emulator});
+    failures += drill("network", &(MkExaminee){.network = mk_beside_program("manikin-network")});
     if (failures > 0) {
         printf("\n%u failed. Do not run firmware that you do not trust until they pass.\n",
                failures);

@@ -7,7 +7,7 @@
 
 #define USUAL_BUDGET (60 * MK_SECOND)
 
-enum { MOST_JOBS = 256, SUMMARY_FORMAT = 1 };
+enum { SUMMARY_FORMAT = 1 };
 enum { SHOWN_MICROSECONDS = 100000, LOGGED_MICROSECONDS = 10 * G_USEC_PER_SEC };
 
 typedef struct {
@@ -67,7 +67,7 @@ static gboolean parse_flags(const MkCommandType *command, GStrv *arguments, Flag
     flags->runs = G_MAXINT64;
     flags->budget = runs != NULL ? MK_NEVER : USUAL_BUDGET;
     flags->out = flags->out != NULL ? flags->out : g_strdup("manikin-out");
-    return mk_parse_count("--jobs", jobs, 1, MOST_JOBS, &flags->jobs, error) &&
+    return mk_parse_count("--jobs", jobs, 1, MK_MOST_JOBS, &flags->jobs, error) &&
            mk_parse_count("--runs", runs, 1, G_MAXINT64, &flags->runs, error) &&
            mk_parse_span("--budget", budget, &flags->budget, error) &&
            (g_strv_length(*arguments) == 2 || mk_fail_usage(command, error, "name one scenario"));

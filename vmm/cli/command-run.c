@@ -1,7 +1,5 @@
 #include "vmm/cli/suite.h"
 
-enum { MOST_JOBS = 256 };
-
 MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
 {
     g_autofree char *firmware = NULL;
@@ -29,7 +27,7 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
     guint64 workers = g_get_num_processors();
 
     if (!mk_parse_arguments(command, entries, &settings, arguments, &error) ||
-        !mk_parse_count("--jobs", jobs, 1, MOST_JOBS, &workers, &error) ||
+        !mk_parse_count("--jobs", jobs, 1, MK_MOST_JOBS, &workers, &error) ||
         ((*arguments)[1] == NULL && !mk_fail_usage(command, &error, "no scenario is named"))) {
         return mk_complain(error);
     }

@@ -32,6 +32,11 @@ MkExit mk_command_diff(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_explore(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_shrink(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_doctor(const MkCommandType *command, GStrv *arguments);
+MkExit mk_command_gate(const MkCommandType *command, GStrv *arguments);
+MkExit mk_command_audit(const MkCommandType *command, GStrv *arguments);
+MkExit mk_command_self_test(const MkCommandType *command, GStrv *arguments);
+
+enum { MK_MOST_JOBS = 256 };
 
 #define MK_WITH_FLAG(paths)                                                                        \
     {                                                                                              \

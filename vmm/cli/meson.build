@@ -1,5 +1,6 @@
 cli_sources = files(
   'command.c', 'command-boot.c', 'command-diff.c', 'command-doctor.c',
+  'command-audit.c', 'command-gate.c', 'command-self-test.c',
   'command-explore.c', 'command-shrink.c', 'findings.c', 'interruption.c', 'reduction.c',
   'command-init.c',
   'command-inspect.c', 'command-lint.c',

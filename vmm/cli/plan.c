@@ -5,6 +5,7 @@
 #include "vmm/cli/counting.h"
 #include "vmm/cli/documents.h"
 #include "vmm/evidence/junit.h"
+#include "vmm/evidence/roster.h"
 #include "vmm/evidence/text.h"
 
 enum { LONGEST_FOLDER_NAME = 120 };
@@ -194,6 +195,7 @@ static gboolean add_documents(Planner *planner, const GArray *documents)
     g_autoptr(GHashTable) printed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     g_hash_table_add(planner->folders, g_strdup("junit.xml"));
+    g_hash_table_add(planner->folders, g_strdup(MK_ROSTER_NAME));
     spare_bundles(planner, documents);
     for (guint i = 0; i < documents->len; i++) {
         g_autoptr(GError) error = NULL;

@@ -4,6 +4,7 @@
 #include "vmm/evidence/folder.h"
 #include "vmm/evidence/groups.h"
 #include "vmm/evidence/junit.h"
+#include "vmm/evidence/roster.h"
 #include "vmm/evidence/text.h"
 
 #include <signal.h>
@@ -64,6 +65,16 @@ static gboolean write_junit(Suite *suite, GError **error)
     g_autofree char *document = mk_junit_document(cases->str, counts, seconds_so_far(suite));
     suite->junit_written = g_get_monotonic_time();
     return mk_write_file(suite->out, "junit.xml", document, error);
+}
+
+static gboolean write_roster(const Suite *suite, GError **error)
+{
+    g_autoptr(GPtrArray) folders = g_ptr_array_new();
+
+    for (guint i = 0; i < suite->count; i++) {
+        g_ptr_array_add(folders, suite->jobs[i].run->folder);
+    }
+    return mk_roster_write(suite->out, folders, error);
 }
 
 static void take_result(Suite *suite, MkJob *job)
@@ -144,7 +155,7 @@ static MkExit run_jobs(Suite *suite, guint workers)
 
     GThreadPool *pool =
         g_thread_pool_new(work, suite, (int)MIN(workers, suite->count), TRUE, &error);
-    if (error != NULL || !write_junit(suite, &error)) {
+    if (error != NULL || !mk_roster_begin(suite->out, &error) || !write_junit(suite, &error)) {
         return mk_complain(error);
     }
     for (guint i = 0; i < suite->count; i++) {
@@ -158,10 +169,11 @@ static MkExit run_jobs(Suite *suite, guint workers)
         worst--;
     }
 
-    MkExit code =
-        write_junit(suite, &error) && mk_group_tally_write(&suite->groups, suite->out, &error)
-            ? mk_exit_for(worst)
-            : mk_complain(error);
+    MkExit code = write_junit(suite, &error) &&
+                          mk_group_tally_write(&suite->groups, suite->out, &error) &&
+                          write_roster(suite, &error)
+                      ? mk_exit_for(worst)
+                      : mk_complain(error);
     print_summary(suite);
     if (interruption != 0) {
         signal(interruption, SIG_DFL);

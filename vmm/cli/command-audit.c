@@ -1,0 +1,71 @@
+#include "vmm/cli/command.h"
+#include "vmm/evidence/text.h"
+#include "vmm/release/audit.h"
+#include "vmm/release/rulings.h"
+
+static MkExit conclude(const GArray *rulings, gboolean json)
+{
+    static const struct {
+        MkVerdict verdict;
+        const char *words;
+    } endings[] = {
+        [MK_RULING_OK] = {MK_PASS, "PASS  The package is whole, trusted, approved and in date."},
+        [MK_RULING_DOUBT] = {MK_INCONCLUSIVE,
+                             "INCONCLUSIVE  Its signer is not known to be trusted."},
+        [MK_RULING_FAIL] = {MK_FAIL, "FAIL  Do not rely on this package."},
+    };
+    MkStanding worst = mk_rulings_worst(rulings, 0);
+    g_autoptr(JsonObject) object = json_object_new();
+
+    worst = worst == MK_RULING_NOTE ? MK_RULING_OK : worst;
+    json_object_set_string_member(object, "verdict", mk_verdict_name(endings[worst].verdict));
+    mk_rulings_put(object, rulings);
+
+    g_autofree char *text = json ? mk_json_render(object, FALSE) : mk_rulings_text(rulings);
+    fputs(text, stdout);
+    if (!json) {
+        printf("\n%s\n", endings[worst].words);
+    }
+    return mk_exit_for(endings[worst].verdict);
+}
+
+MkExit mk_command_audit(const MkCommandType *command, GStrv *arguments)
+{
+    g_autofree char *signers = NULL;
+    g_autofree char *firmware = NULL;
+    g_auto(GStrv) supplied = NULL;
+    gboolean replay = FALSE;
+    gboolean json = FALSE;
+    const GOptionEntry entries[] = {
+        {"signers", 0, 0, G_OPTION_ARG_FILENAME, &signers,
+         "Trust this public key, or these allowed signers (~/.config/manikin/allowed_signers)",
+         "FILE"},
+        {"firmware", 0, 0, G_OPTION_ARG_FILENAME, &firmware,
+         "Fail unless this is the firmware that was tested", "FILE"},
+        {"replay", 0, 0, G_OPTION_ARG_NONE, &replay,
+         "Repeat every run, and hold them to the policy again", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", NULL},
+        MK_WITH_FLAG(supplied),
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autofree char *usual =
+        g_build_filename(g_get_user_config_dir(), "manikin", "allowed_signers", NULL);
+    g_auto(MkEmulatorSettings) settings = {0};
+    g_autoptr(GArray) rulings = mk_rulings_new();
+    g_autoptr(GError) error = NULL;
+
+    if (!mk_parse_arguments(command, entries, &settings, arguments, &error) ||
+        (g_strv_length(*arguments) != 2 && !mk_fail_usage(command, &error, "name one package"))) {
+        return mk_complain(error);
+    }
+    if (signers == NULL && g_file_test(usual, G_FILE_TEST_EXISTS)) {
+        signers = g_steal_pointer(&usual);
+    }
+
+    MkWitnessOptions witnesses = {{.emulator = settings.emulator, .limits = settings.limits},
+                                  supplied,
+                                  g_get_num_processors()};
+    MkAuditOptions options = {signers, firmware, replay ? &witnesses : NULL};
+    return mk_audit((*arguments)[1], &options, rulings, &error) ? conclude(rulings, json)
+                                                                : mk_complain(error);
+}

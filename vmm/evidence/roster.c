@@ -1,0 +1,93 @@
+#include "vmm/evidence/roster.h"
+
+#include "vmm/evidence/folder.h"
+#include "vmm/input/json.h"
+
+#include <glib/gstdio.h>
+
+/* Beside the runs' folders, the user may have files of their own. */
+static const char *const suite_files[] = {"junit.xml", "groups.json", "index.html",
+                                          "coverage.info"};
+
+static JsonObject *new_roster(gboolean finished)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *date = g_date_time_format(now, "%FT%TZ");
+    g_autofree char *current = g_get_current_dir();
+    g_autofree char *directory = g_utf8_make_valid(current, -1);
+    JsonObject *roster = json_object_new();
+
+    json_object_set_int_member(roster, "format", MK_ROSTER_FORMAT);
+    json_object_set_boolean_member(roster, "finished", finished);
+    json_object_set_string_member(roster, "date", date);
+    json_object_set_string_member(roster, "directory", directory);
+    return roster;
+}
+
+static gboolean save(const char *out, JsonObject *roster, GError **error)
+{
+    g_autofree char *text = mk_json_render(roster, TRUE);
+
+    return mk_write_file(out, MK_ROSTER_NAME, text, error);
+}
+
+gboolean mk_roster_begin(const char *out, GError **error)
+{
+    g_autoptr(JsonObject) roster = new_roster(FALSE);
+
+    return save(out, roster, error);
+}
+
+/* By the file system's own clock. 0 if it is no plain file. */
+static gint64 written_at(const char *out, const char *name)
+{
+    g_autofree char *path = g_build_filename(out, name, NULL);
+    GStatBuf status;
+
+    return g_lstat(path, &status) == 0 && S_ISREG(status.st_mode)
+               ? status.st_mtim.tv_sec * MK_SECOND + status.st_mtim.tv_nsec
+               : 0;
+}
+
+static void add_if_new(JsonArray *files, const char *out, const char *name, gint64 began)
+{
+    g_autofree char *path = g_build_filename(out, name, NULL);
+    g_autoptr(GMappedFile) file =
+        written_at(out, name) >= MAX(began, 1) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+
+    if (file != NULL) {
+        g_autoptr(GBytes) contents = g_mapped_file_get_bytes(file);
+        g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents);
+        JsonObject *row = json_object_new();
+
+        json_object_set_string_member(row, "name", name);
+        json_object_set_string_member(row, "sha256", hash);
+        json_array_add_object_element(files, row);
+    }
+}
+
+gboolean mk_roster_write(const char *out, const GPtrArray *folders, GError **error)
+{
+    gint64 began = written_at(out, MK_ROSTER_NAME);
+    g_autoptr(JsonObject) roster = new_roster(TRUE);
+    JsonArray *runs = json_array_new();
+    JsonArray *files = json_array_new();
+
+    json_object_set_array_member(roster, "runs", runs);
+    json_object_set_array_member(roster, "files", files);
+    for (size_t i = 0; i < G_N_ELEMENTS(suite_files); i++) {
+        add_if_new(files, out, suite_files[i], began);
+    }
+    for (guint i = 0; i < folders->len; i++) {
+        g_autofree char *run = g_path_get_basename(folders->pdata[i]);
+        g_autoptr(GDir) folder = g_dir_open(folders->pdata[i], 0, NULL);
+
+        json_array_add_string_element(runs, run);
+        for (const char *base; folder != NULL && (base = g_dir_read_name(folder)) != NULL;) {
+            g_autofree char *name = g_build_filename(run, base, NULL);
+
+            add_if_new(files, out, name, began);
+        }
+    }
+    return save(out, roster, error);
+}

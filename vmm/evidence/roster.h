@@ -1,0 +1,13 @@
+/* suite.json: which runs the latest command made, and the hash of each file that it wrote. By it,
+ * `gate` tells that command's results from those that were left, lost or changed. */
+#pragma once
+
+#include "vmm/input/error.h"
+
+#define MK_ROSTER_NAME "suite.json"
+enum { MK_ROSTER_FORMAT = 1 };
+
+/* Call the first before any other file is written, and the second after the last. `folders` holds
+ * the paths of the runs' folders, which lie in `out`. Both set MK_ERROR_INTERNAL. */
+gboolean mk_roster_begin(const char *out, GError **error);
+gboolean mk_roster_write(const char *out, const GPtrArray *folders, GError **error);

@@ -1,0 +1,185 @@
+#include "vmm/release/audit.h"
+
+#include "vmm/release/decision.h"
+#include "vmm/release/package.h"
+#include "vmm/release/signature.h"
+#include "vmm/release/tree.h"
+
+#include <errno.h>
+
+enum { SIGNERS_LIMIT = 16 << 20 };
+#define CLOCK_SLACK G_TIME_SPAN_HOUR
+
+static gboolean rule_on_signer(GTree *package, const char *signers, GArray *rulings, GError **error)
+{
+    g_autoptr(MkFiles) disk = mk_files_new();
+    g_autoptr(GBytes) trusted =
+        signers != NULL ? mk_files_read(disk, signers, SIGNERS_LIMIT, error) : NULL;
+    GBytes *manifest = g_tree_lookup(package, MK_PACKAGE_MANIFEST);
+    GBytes *signature = g_tree_lookup(package, MK_PACKAGE_SIGNATURE);
+    g_auto(MkSigner) signer = {0};
+
+    if ((signers != NULL && trusted == NULL) ||
+        (manifest != NULL && signature != NULL &&
+         !mk_signature_check(manifest, signature, trusted, &signer, error))) {
+        return FALSE;
+    }
+    if (signature == NULL) {
+        mk_rule(rulings, MK_RULING_FAIL, "signer",
+                MK_PACKAGE_SIGNATURE " was removed, or the package was never signed");
+    } else if (signer.key == NULL) {
+        mk_rule(rulings, MK_RULING_FAIL, "signer",
+                MK_PACKAGE_SIGNATURE " does not fit " MK_PACKAGE_MANIFEST
+                                     ": one of them was changed");
+    } else if (signer.principal != NULL) {
+        mk_rule(rulings, MK_RULING_OK, "signer", "%s, whom %s trusts, with %s", signer.principal,
+                signers, signer.key);
+    } else if (signers != NULL) {
+        mk_rule(rulings, MK_RULING_FAIL, "signer", "%s is NOT TRUSTED: %s does not allow it",
+                signer.key, signers);
+    } else {
+        mk_rule(rulings, MK_RULING_DOUBT, "signer",
+                "%s could be anybody's; name the keys that you trust with --signers", signer.key);
+    }
+    return TRUE;
+}
+
+static void rule_on_dates(JsonObject *decision, GArray *rulings)
+{
+    const char *from = mk_json_text(decision, "decided", "");
+    const char *until = mk_json_text(decision, "expires", "");
+    g_autoptr(GDateTime) decided = g_date_time_new_from_iso8601(from, NULL);
+    g_autoptr(GDateTime) expires = g_date_time_new_from_iso8601(until, NULL);
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+
+    if (decided == NULL || expires == NULL) {
+        mk_rule(rulings, MK_RULING_FAIL, "expiry", MK_PACKAGE_DECISION " has no dates");
+    } else if (g_date_time_difference(decided, now) > CLOCK_SLACK) {
+        mk_rule(rulings, MK_RULING_FAIL, "expiry", "it is dated %s, which is yet to come", from);
+    } else if (g_date_time_compare(now, expires) >= 0) {
+        mk_rule(rulings, MK_RULING_FAIL, "expiry", "it EXPIRED on %s", until);
+    } else {
+        mk_rule(rulings, MK_RULING_OK, "expiry", "it lasts until %s", until);
+    }
+}
+
+/* With all that the gate had against it, or let by. */
+static void rule_on_decision(JsonObject *decision, GArray *rulings)
+{
+    gboolean approved = mk_json_truth(decision, "approved");
+
+    mk_rule(rulings, mk_holds(approved), "decision", "\"%s\" was %s on %s",
+            mk_json_text(decision, "name", ""), approved ? "approved" : "REFUSED",
+            mk_json_text(decision, "decided", "?"));
+    for (guint i = 0; i < mk_json_count(decision, "reasons"); i++) {
+        JsonObject *reason = mk_json_row(decision, "reasons", i);
+
+        if (!g_str_equal(mk_json_text(reason, "standing", ""), "ok")) {
+            mk_rule(rulings, MK_RULING_NOTE, "decision", "%s: %s",
+                    mk_json_text(reason, "topic", ""), mk_json_text(reason, "text", ""));
+        }
+    }
+    for (guint i = 0; i < mk_json_count(decision, "firmware"); i++) {
+        JsonObject *image = mk_json_row(decision, "firmware", i);
+
+        mk_rule(rulings, MK_RULING_NOTE, "firmware", "it is about %s, SHA-256 %s",
+                mk_json_text(image, "path", ""), mk_json_text(image, "sha256", ""));
+    }
+}
+
+/* Does the gate's work again, so that not even the signer has to be believed. */
+static gboolean decide_again(GTree *package, JsonObject *decision, const MkWitnessOptions *options,
+                             GArray *rulings, GError **error)
+{
+    g_autoptr(MkFiles) files = mk_files_new_closed();
+    g_autoptr(GTree) folder = mk_tree_under(package, MK_PACKAGE_RESULTS);
+    g_autoptr(GArray) again = mk_rulings_new();
+    GBytes *text = g_tree_lookup(package, MK_PACKAGE_POLICY);
+
+    if (text != NULL) {
+        mk_files_put(files, MK_PACKAGE_POLICY, text);
+    }
+
+    g_autoptr(MkPolicy) policy = mk_policy_load(files, MK_PACKAGE_POLICY, error);
+    g_autoptr(MkResults) results =
+        policy != NULL ? mk_results_examine(folder, options, again, error) : NULL;
+    if (results == NULL) {
+        return FALSE;
+    }
+    mk_decide(policy, results, again);
+    for (guint i = 0; i < again->len; i++) {
+        const MkRuling *ruling = &g_array_index(again, MkRuling, i);
+
+        if (ruling->standing == MK_RULING_FAIL) {
+            mk_rule(rulings, MK_RULING_FAIL, "replay", "%s: %s", ruling->topic, ruling->text);
+        }
+    }
+
+    g_autoptr(JsonObject) due = mk_decision_new(policy, results);
+    JsonNode *claimed = json_object_get_member(decision, "firmware");
+    if (claimed == NULL || !json_node_equal(claimed, json_object_get_member(due, "firmware"))) {
+        mk_rule(rulings, MK_RULING_FAIL, "replay",
+                "the runs that repeat did not test the firmware that " MK_PACKAGE_DECISION
+                " names");
+    } else if (mk_rulings_worst(again, 0) < MK_RULING_FAIL) {
+        mk_rule(rulings, MK_RULING_OK, "replay", "all %u runs repeat, and meet the policy",
+                results->runs->len);
+    }
+    return TRUE;
+}
+
+/* Returns TRUE if the error is the package's, having made a ruling of it. */
+static gboolean blame_package(GError *cause, const char *topic, GArray *rulings, GError **error)
+{
+    if (!g_error_matches(cause, MK_ERROR, MK_ERROR_INPUT)) {
+        g_propagate_error(error, cause);
+        return FALSE;
+    }
+    mk_rule(rulings, MK_RULING_FAIL, topic, "%s", cause->message);
+    g_error_free(cause);
+    return TRUE;
+}
+
+gboolean mk_audit(const char *path, const MkAuditOptions *options, GArray *rulings, GError **error)
+{
+    const MkPlace place = {.file = path};
+    GError *cause = NULL;
+
+    if (access(path, R_OK) != 0) {
+        return mk_fail_at(error, &place, "%s", g_strerror(errno));
+    }
+
+    g_autoptr(GTree) package = mk_tree_read(path, &cause);
+    if (package == NULL) {
+        return blame_package(cause, "whole", rulings, error);
+    }
+
+    GBytes *text = g_tree_lookup(package, MK_PACKAGE_DECISION);
+    if (text == NULL && g_tree_lookup(package, MK_PACKAGE_MANIFEST) == NULL) {
+        return mk_fail_at(error, &place, "this is no evidence package; manikin gate makes one");
+    }
+    mk_package_check(package, rulings);
+    if (!rule_on_signer(package, options->signers, rulings, error)) {
+        return FALSE;
+    }
+    if (mk_rulings_worst(rulings, 0) == MK_RULING_FAIL) {
+        mk_rule(rulings, MK_RULING_NOTE, "decision",
+                "what follows is only what the package claims");
+    }
+
+    g_autoptr(JsonObject) decision = text != NULL ? mk_json_parse(text, "", NULL) : NULL;
+    if (mk_json_whole(decision, "format", 0) != MK_PACKAGE_FORMAT) {
+        mk_rule(rulings, MK_RULING_FAIL, "decision",
+                MK_PACKAGE_DECISION " is missing, damaged, or needs a later Manikin");
+        return TRUE;
+    }
+    rule_on_decision(decision, rulings);
+    rule_on_dates(decision, rulings);
+    if (options->firmware != NULL &&
+        !mk_rule_on_firmware(decision, options->firmware, rulings, error)) {
+        return FALSE;
+    }
+    return options->replay == NULL ||
+           decide_again(package, decision, options->replay, rulings, &cause) ||
+           blame_package(cause, "replay", rulings, error);
+}

@@ -1,0 +1,14 @@
+/* What a reviewer asks of an evidence package. */
+#pragma once
+
+#include "vmm/release/witness.h"
+
+typedef struct {
+    const char *signers;            /* the file of the keys that the user trusts, or NULL */
+    const char *firmware;           /* a file to compare with what was tested, or NULL */
+    const MkWitnessOptions *replay; /* NULL to run nothing */
+} MkAuditOptions;
+
+/* `path` is the zip file, or the folder that it was unpacked into. What is wrong with the package
+ * goes into `rulings`; it fails for the user's other files, and if Manikin does. */
+gboolean mk_audit(const char *path, const MkAuditOptions *options, GArray *rulings, GError **error);

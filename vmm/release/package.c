@@ -1,0 +1,141 @@
+#include "vmm/release/package.h"
+
+#include "vmm/evidence/text.h"
+#include "vmm/release/signature.h"
+#include "vmm/release/tree.h"
+
+enum { HASH_LENGTH = 64 };
+
+static void put_date(JsonObject *object, const char *key, GDateTime *date)
+{
+    g_autofree char *text = g_date_time_format(date, "%FT%TZ");
+
+    json_object_set_string_member(object, key, text);
+}
+
+JsonObject *mk_decision_new(const MkPolicy *policy, const MkResults *results)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autoptr(GDateTime) end = g_date_time_add(now, policy->valid_for / MK_MICROSECOND);
+    g_autofree char *name = mk_printable(policy->name);
+    JsonObject *decision = json_object_new();
+
+    json_object_set_int_member(decision, "format", MK_PACKAGE_FORMAT);
+    json_object_set_string_member(decision, "manikin", MK_VERSION);
+    json_object_set_string_member(decision, "name", name);
+    json_object_set_boolean_member(decision, "approved", FALSE);
+    put_date(decision, "decided", now);
+    put_date(decision, "expires", end);
+    json_object_set_array_member(decision, "firmware", json_array_ref(results->firmware));
+    return decision;
+}
+
+gboolean mk_decision_close(JsonObject *decision, const GArray *rulings)
+{
+    gboolean approved = mk_rulings_worst(rulings, 0) <= MK_RULING_NOTE;
+
+    json_object_set_boolean_member(decision, "approved", approved);
+    mk_rulings_put(decision, rulings);
+    return approved;
+}
+
+/* As sha256sum writes it. */
+static char *list_hashes(GTree *package)
+{
+    GString *list = g_string_new(NULL);
+
+    for (GTreeNode *node = g_tree_node_first(package); node != NULL;
+         node = g_tree_node_next(node)) {
+        g_autofree char *hash =
+            g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, g_tree_node_value(node));
+
+        g_string_append_printf(list, "%s  %s\n", hash, (const char *)g_tree_node_key(node));
+    }
+    return g_string_free(list, FALSE);
+}
+
+gboolean mk_package_write(const char *path, JsonObject *decision, GBytes *policy,
+                          const MkResults *results, const char *key, GError **error)
+{
+    g_autoptr(GTree) package = mk_tree_new();
+    g_autofree char *text = mk_json_render(decision, TRUE);
+
+    mk_tree_put_text(package, MK_PACKAGE_DECISION, text);
+    mk_tree_put(package, MK_PACKAGE_POLICY, policy);
+    for (GTreeNode *node = g_tree_node_first(results->files); node != NULL;
+         node = g_tree_node_next(node)) {
+        g_autofree char *name = g_strconcat(MK_PACKAGE_RESULTS, g_tree_node_key(node), NULL);
+
+        mk_tree_put(package, name, g_tree_node_value(node));
+    }
+
+    g_autofree char *manifest = list_hashes(package);
+    mk_tree_put_text(package, MK_PACKAGE_MANIFEST, manifest);
+    if (key != NULL) {
+        g_autoptr(GBytes) signature =
+            mk_signature_make(g_tree_lookup(package, MK_PACKAGE_MANIFEST), key, error);
+
+        if (signature == NULL) {
+            return FALSE;
+        }
+        mk_tree_put(package, MK_PACKAGE_SIGNATURE, signature);
+    }
+    return mk_tree_write(package, path, error);
+}
+
+static void check_line(GTree *package, const char *line, GHashTable *listed, GArray *rulings)
+{
+    if (strspn(line, "0123456789abcdef") != HASH_LENGTH ||
+        !g_str_has_prefix(line + HASH_LENGTH, "  ")) {
+        mk_rule(rulings, MK_RULING_FAIL, "whole",
+                MK_PACKAGE_MANIFEST " has a line that is no hash");
+        return;
+    }
+
+    const char *name = line + HASH_LENGTH + 2;
+    GBytes *contents = g_tree_lookup(package, name);
+    gboolean first = g_hash_table_add(listed, (void *)name);
+    g_autofree char *hash = first && contents != NULL
+                                ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents)
+                                : NULL;
+
+    if (!first) {
+        mk_rule(rulings, MK_RULING_FAIL, "whole", MK_PACKAGE_MANIFEST " has %s twice", name);
+    } else if (contents == NULL) {
+        mk_rule(rulings, MK_RULING_FAIL, "whole", "%s was removed", name);
+    } else if (!g_str_has_prefix(line, hash)) {
+        mk_rule(rulings, MK_RULING_FAIL, "whole", "%s was changed", name);
+    }
+}
+
+void mk_package_check(GTree *package, GArray *rulings)
+{
+    GBytes *manifest = g_tree_lookup(package, MK_PACKAGE_MANIFEST);
+    const char *text = manifest != NULL ? g_bytes_get_data(manifest, NULL) : NULL;
+    g_auto(GStrv) lines = g_strsplit(text != NULL ? text : "", "\n", MK_TREE_LIMITS.entries + 1);
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    guint first = rulings->len;
+
+    if (manifest == NULL) {
+        mk_rule(rulings, MK_RULING_FAIL, "whole", MK_PACKAGE_MANIFEST " was removed");
+        return;
+    }
+    g_hash_table_add(listed, MK_PACKAGE_MANIFEST);
+    g_hash_table_add(listed, MK_PACKAGE_SIGNATURE);
+    for (char **line = lines; *line != NULL && (**line != '\0' || line[1] != NULL); line++) {
+        check_line(package, *line, listed, rulings);
+    }
+    for (GTreeNode *node = g_tree_node_first(package); node != NULL;
+         node = g_tree_node_next(node)) {
+        const char *name = g_tree_node_key(node);
+
+        if (!g_hash_table_contains(listed, name)) {
+            mk_rule(rulings, MK_RULING_FAIL, "whole", "%s was added", name);
+        }
+    }
+    if (rulings->len == first) {
+        mk_rule(rulings, MK_RULING_OK, "whole",
+                "all %u files have the hashes in " MK_PACKAGE_MANIFEST,
+                g_hash_table_size(listed) - 2);
+    }
+}

@@ -1,0 +1,336 @@
+#include "vmm/release/results.h"
+
+#include "vmm/evidence/roster.h"
+#include "vmm/release/tree.h"
+
+#define TOPIC "results"
+
+/* Such a name needs no escape in a list of hashes, and stays inside the folder that it is put in.
+ */
+static gboolean is_plain(const char *name)
+{
+    return name != NULL && g_regex_match_simple("^[\\w=-][\\w=.-]*(/[\\w=-][\\w=.-]*)?$", name,
+                                                G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
+}
+
+static JsonObject *read_roster(GTree *folder, GError **error)
+{
+    GBytes *text = g_tree_lookup(folder, MK_ROSTER_NAME);
+    g_autoptr(JsonObject) roster = text != NULL ? mk_json_parse(text, MK_ROSTER_NAME, error) : NULL;
+    const char *cause = NULL;
+
+    if (text == NULL) {
+        cause = "is missing; name the --out folder of a manikin run";
+    } else if (roster == NULL) {
+        return NULL;
+    } else if (mk_json_whole(roster, "format", 0) != MK_ROSTER_FORMAT) {
+        cause = "is of a format that this Manikin does not read";
+    } else if (!mk_json_truth(roster, "finished")) {
+        cause = "says that manikin run did not finish; run it again";
+    } else if (mk_json_count(roster, "runs") == 0) {
+        cause = "lists no run";
+    } else {
+        return g_steal_pointer(&roster);
+    }
+    mk_fail_at(error, &(MkPlace){0}, MK_ROSTER_NAME " %s", cause);
+    return NULL;
+}
+
+static void take_listed_files(MkResults *results, GTree *folder, GArray *rulings)
+{
+    mk_tree_put(results->files, MK_ROSTER_NAME, g_tree_lookup(folder, MK_ROSTER_NAME));
+    for (guint i = 0; i < mk_json_count(results->roster, "files"); i++) {
+        JsonObject *row = mk_json_row(results->roster, "files", i);
+        const char *name = mk_json_text(row, "name", "");
+        GBytes *contents = g_tree_lookup(folder, name);
+
+        if (contents == NULL || !is_plain(name)) {
+            mk_rule(rulings, MK_RULING_FAIL, TOPIC, "%s is missing", name);
+            continue;
+        }
+
+        g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents);
+        if (!g_str_equal(hash, mk_json_text(row, "sha256", ""))) {
+            mk_rule(rulings, MK_RULING_FAIL, TOPIC, "%s was changed after the run", name);
+        }
+        mk_tree_put(results->files, name, contents);
+    }
+}
+
+static void rule_on_strays(const MkResults *results, GTree *folder, GArray *rulings)
+{
+    for (GTreeNode *node = g_tree_node_first(folder); node != NULL; node = g_tree_node_next(node)) {
+        const char *name = g_tree_node_key(node);
+        g_autofree char *base = g_path_get_basename(name);
+
+        if (g_tree_lookup(results->files, name) != NULL) {
+            continue;
+        }
+        if (g_str_equal(base, "result.json")) {
+            mk_rule(rulings, MK_RULING_FAIL, TOPIC,
+                    "%s is stale or was copied in: the latest manikin run did not write it; run "
+                    "the whole suite at once, into an empty folder",
+                    name);
+        } else {
+            mk_rule(rulings, MK_RULING_NOTE, TOPIC,
+                    "%s is left out: the latest manikin run did not write it", name);
+        }
+    }
+}
+
+static GArray *call_witnesses(const MkResults *results)
+{
+    GArray *witnesses = g_array_new(FALSE, FALSE, sizeof(MkWitness));
+
+    g_array_set_clear_func(witnesses, mk_witness_clear);
+    for (guint i = 0; i < mk_json_count(results->roster, "runs"); i++) {
+        const char *folder = mk_json_item(results->roster, "runs", i);
+        g_autofree char *result = g_strconcat(folder != NULL ? folder : "", "/result.json", NULL);
+        g_autofree char *bundle = g_strconcat(folder != NULL ? folder : "", "/replay.zip", NULL);
+        MkWitness witness = {.folder = folder != NULL ? folder : "",
+                             .result_file = g_tree_lookup(results->files, result),
+                             .bundle_file = g_tree_lookup(results->files, bundle)};
+
+        g_array_append_val(witnesses, witness);
+    }
+    return witnesses;
+}
+
+/* Otherwise a failing run could be struck from the list of runs, and its files left in place. */
+static void rule_on_unheard(const MkResults *results, GArray *rulings)
+{
+    g_autoptr(GHashTable) heard = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < results->runs->len; i++) {
+        g_hash_table_add(heard, g_array_index(results->runs, MkWitness, i).result_file);
+    }
+    for (GTreeNode *node = g_tree_node_first(results->files); node != NULL;
+         node = g_tree_node_next(node)) {
+        const char *name = g_tree_node_key(node);
+
+        if (g_str_has_suffix(name, "/result.json") &&
+            !g_hash_table_contains(heard, g_tree_node_value(node))) {
+            mk_rule(rulings, MK_RULING_FAIL, TOPIC, "%s is of no run in " MK_ROSTER_NAME, name);
+        }
+    }
+}
+
+/* Keeps the runs that were borne out, each once. */
+static gboolean sift(MkResults *results, GArray *rulings, GError **error)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; i < results->runs->len;) {
+        MkWitness *run = &g_array_index(results->runs, MkWitness, i);
+
+        if (run->trouble != NULL) {
+            g_propagate_prefixed_error(error, g_steal_pointer(&run->trouble), "%s: ", run->folder);
+            return FALSE;
+        }
+
+        g_autofree char *key = g_strconcat(mk_json_text(run->result, "digest", ""),
+                                           mk_json_text(run->result, "name", ""), NULL);
+        const char *twin = g_hash_table_lookup(seen, key);
+        if (run->objection != NULL) {
+            mk_rule(rulings, MK_RULING_FAIL, TOPIC, "%s: %s", run->folder, run->objection);
+        } else if (twin != NULL) {
+            mk_rule(rulings, MK_RULING_FAIL, TOPIC,
+                    "%s is a duplicate of %s: they have one name and one digest", run->folder,
+                    twin);
+        } else {
+            g_hash_table_insert(seen, g_steal_pointer(&key), (void *)run->folder);
+            i++;
+            continue;
+        }
+        g_array_remove_index(results->runs, i);
+    }
+    return TRUE;
+}
+
+static gboolean has_role(JsonObject *input, const char *role)
+{
+    return g_str_equal(mk_json_text(input, "role", ""), role);
+}
+
+/* The hashes of its inputs of that role, each followed by a space. */
+static char *hashes_of(const MkWitness *run, const char *role)
+{
+    GString *hashes = g_string_new(NULL);
+
+    for (guint i = 0; i < mk_json_count(run->manifest, "files"); i++) {
+        JsonObject *input = mk_json_row(run->manifest, "files", i);
+
+        if (has_role(input, role)) {
+            g_string_append_printf(hashes, "%s ", mk_json_text(input, "sha256", ""));
+        }
+    }
+    return g_string_free(hashes, FALSE);
+}
+
+/* Runs made from bundles can be a chosen few of a sweep. */
+static void rule_on_sweeps(const MkResults *results, GArray *rulings)
+{
+    g_autoptr(GHashTable) sweeps =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
+
+    for (guint i = 0; i < results->runs->len; i++) {
+        const MkWitness *run = &g_array_index(results->runs, MkWitness, i);
+        g_autofree char *scenario = hashes_of(run, "scenario");
+
+        if (!g_hash_table_contains(sweeps, scenario)) {
+            g_hash_table_insert(sweeps, g_strdup(scenario), g_hash_table_new(NULL, NULL));
+        }
+        g_hash_table_add(g_hash_table_lookup(sweeps, scenario),
+                         GINT_TO_POINTER(mk_json_whole(run->manifest, "combination", 0)));
+    }
+    for (guint i = 0; i < results->runs->len; i++) {
+        const MkWitness *run = &g_array_index(results->runs, MkWitness, i);
+        g_autofree char *scenario = hashes_of(run, "scenario");
+        GHashTable *made = g_hash_table_lookup(sweeps, scenario);
+
+        if (made != NULL && g_hash_table_size(made) < run->sweep_size) {
+            mk_rule(rulings, MK_RULING_FAIL, TOPIC, "%s has results for only %u of its %u runs",
+                    mk_json_text(run->manifest, "scenario", ""), g_hash_table_size(made),
+                    run->sweep_size);
+        }
+        g_hash_table_remove(sweeps, scenario);
+    }
+}
+
+static void name_firmware(MkResults *results, const MkWitness *run, GArray *rulings)
+{
+    for (guint i = 0; i < mk_json_count(run->manifest, "files"); i++) {
+        JsonObject *input = mk_json_row(run->manifest, "files", i);
+
+        if (has_role(input, "firmware")) {
+            const char *path = mk_json_text(input, "path", "");
+            const char *hash = mk_json_text(input, "sha256", "");
+            JsonObject *image = json_object_new();
+
+            json_object_set_string_member(image, "path", path);
+            json_object_set_string_member(image, "sha256", hash);
+            json_array_add_object_element(results->firmware, image);
+            mk_rule(rulings, MK_RULING_OK, "firmware", "%s, SHA-256 %s", path, hash);
+        }
+    }
+}
+
+static void rule_on_mixture(MkResults *results, GArray *rulings)
+{
+    g_autoptr(GHashTable) builds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; i < results->runs->len; i++) {
+        const MkWitness *run = &g_array_index(results->runs, MkWitness, i);
+
+        if (!g_hash_table_add(builds, hashes_of(run, "firmware"))) {
+            continue;
+        }
+        name_firmware(results, run, rulings);
+        if (i > 0) {
+            mk_rule(rulings, MK_RULING_FAIL, "firmware",
+                    "%s tested other firmware than %s; a decision is about one build", run->folder,
+                    g_array_index(results->runs, MkWitness, 0).folder);
+        }
+    }
+}
+
+MkResults *mk_results_examine(GTree *folder, const MkWitnessOptions *options, GArray *rulings,
+                              GError **error)
+{
+    JsonObject *roster = read_roster(folder, error);
+    guint first = rulings->len;
+
+    if (roster == NULL) {
+        return NULL;
+    }
+
+    g_autoptr(MkResults) results = g_new0(MkResults, 1);
+    *results = (MkResults){.roster = roster, .files = mk_tree_new(), .firmware = json_array_new()};
+    take_listed_files(results, folder, rulings);
+    rule_on_strays(results, folder, rulings);
+    results->runs = call_witnesses(results);
+    rule_on_unheard(results, rulings);
+    mk_witnesses_hear(results->runs, options);
+    if (!sift(results, rulings, error)) {
+        return NULL;
+    }
+    rule_on_sweeps(results, rulings);
+    if (mk_rulings_worst(rulings, first) < MK_RULING_FAIL) {
+        mk_rule(rulings, MK_RULING_OK, TOPIC,
+                "%u of %u runs, made on %s, repeated and judged again", results->runs->len,
+                mk_json_count(roster, "runs"), mk_json_text(roster, "date", "?"));
+    }
+    rule_on_mixture(results, rulings);
+    return g_steal_pointer(&results);
+}
+
+void mk_results_free(MkResults *results)
+{
+    g_array_unref(results->runs);
+    json_array_unref(results->firmware);
+    g_tree_unref(results->files);
+    json_object_unref(results->roster);
+    g_free(results);
+}
+
+void mk_results_rule_on_age(const MkResults *results, gboolean with_firmware, GArray *rulings)
+{
+    const char *directory = mk_json_text(results->roster, "directory", "");
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    guint absent = 0;
+
+    for (guint i = 0; i < results->runs->len; i++) {
+        JsonObject *manifest = g_array_index(results->runs, MkWitness, i).manifest;
+
+        for (guint n = 0; n < mk_json_count(manifest, "files"); n++) {
+            JsonObject *input = mk_json_row(manifest, "files", n);
+            const char *name = mk_json_text(input, "path", NULL);
+            const char *then = mk_json_text(input, "sha256", "");
+            gboolean firmware = has_role(input, "firmware");
+
+            if (name == NULL || (firmware && !with_firmware) ||
+                !g_hash_table_add(seen, g_strconcat(then, name, NULL))) {
+                continue;
+            }
+
+            g_autofree char *path =
+                g_build_filename(g_path_is_absolute(name) ? "" : directory, name, NULL);
+            g_autofree char *now = mk_hash_file(path, NULL);
+            absent += now == NULL;
+            if (now != NULL && !g_str_equal(now, then)) {
+                mk_rule(rulings, MK_RULING_FAIL, TOPIC, "they are stale: %s has changed since; %s",
+                        name,
+                        firmware ? "run again, or give --firmware the build to be released"
+                                 : "run again");
+            }
+        }
+    }
+    if (absent > 0) {
+        mk_rule(rulings, MK_RULING_NOTE, TOPIC,
+                "%u of their inputs are not here, so may have changed since", absent);
+    }
+}
+
+gboolean mk_rule_on_firmware(JsonObject *decision, const char *path, GArray *rulings,
+                             GError **error)
+{
+    g_autofree char *hash = mk_hash_file(path, error);
+    guint count = mk_json_count(decision, "firmware");
+    gboolean tested = FALSE;
+
+    if (hash == NULL) {
+        return FALSE;
+    }
+    for (guint i = 0; i < count; i++) {
+        tested |=
+            g_str_equal(hash, mk_json_text(mk_json_row(decision, "firmware", i), "sha256", ""));
+    }
+    if (tested) {
+        mk_rule(rulings, MK_RULING_OK, "firmware", "%s is %s tested", path,
+                count == 1 ? "the image that was" : "one of the images that were");
+    } else {
+        mk_rule(rulings, MK_RULING_FAIL, "firmware", "%s is NOT what was tested: its SHA-256 is %s",
+                path, hash);
+    }
+    return TRUE;
+}

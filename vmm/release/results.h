@@ -1,0 +1,27 @@
+/* The results of one `run` command, checked against its roster, their bundles and each other. */
+#pragma once
+
+#include "vmm/release/rulings.h"
+#include "vmm/release/witness.h"
+
+typedef struct {
+    JsonObject *roster;
+    GTree *files;        /* those that the roster lists, and itself */
+    GArray *runs;        /* MkWitness; only those that were borne out */
+    JsonArray *firmware; /* a `path` and `sha256` for each image that was tested */
+} MkResults;
+
+/* Rules on whatever is edited, missing, left over, doubled or of another firmware. Fails only if
+ * there is no roster, or Manikin itself does. */
+MkResults *mk_results_examine(GTree *folder, const MkWitnessOptions *options, GArray *rulings,
+                              GError **error);
+void mk_results_free(MkResults *results);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkResults, mk_results_free)
+
+/* Rules on inputs that are still where the runs read them, but have changed since. */
+void mk_results_rule_on_age(const MkResults *results, gboolean with_firmware, GArray *rulings);
+
+/* Rules on whether the file is among the member "firmware" of `decision`. Sets
+ * MK_ERROR_INPUT if it cannot be read. */
+gboolean mk_rule_on_firmware(JsonObject *decision, const char *path, GArray *rulings,
+                             GError **error);
