@@ -3,7 +3,7 @@ subdir('programs')
 harness = declare_dependency(
   link_with: static_library('harness', 'harness.c', dependencies: [cmocka, controller]),
   dependencies: controller)
-system_depends = [manikin, emulator, system_programs, firmware_images]
+system_depends = [manikin, emulator, network_process, system_programs, firmware_images]
 
 foreach name : ['core', 'probes', 'incidents', 'determinism', 'library', 'matrix', 'ethernet', 'confinement', 'doctor']
   test_programs += {

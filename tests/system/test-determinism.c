@@ -34,6 +34,12 @@ static const Subject subjects[] = {
      PROGRAM("lock_up")},
     {BARE_CHIP "allow: [reset.software]\nsteps: [wait: 50ms]", PROGRAM("reset_itself")},
     {OXIMETER_DEVICE EVENTFUL_STEPS, OXIMETER_IMAGE},
+    {"manikin: 1\ndevice: source/scenarios/ecg-monitor/connected.yaml\n"
+     "steps: [{expect: emr.connections == 1, within: 3s},\n"
+     "  {inject: malformed, into: network, lasting: 200ms},\n"
+     "  {inject: frame-delay, into: network, by: 3ms, probability: 50%},\n"
+     "  {expect: emr.messages == 1, within: 3s}, wait: 10ms]",
+     "build/images/ecg-monitor/ecg-monitor.elf"},
 };
 
 typedef struct {

@@ -1,0 +1,212 @@
+/* Whole runs with a network: verdicts, files, and what other programs make of them. */
+#include "tests/cli/puppet.h"
+
+#define MONITOR "manikin: 1\ndevice: source/scenarios/ecg-monitor/connected.yaml\n"
+#define PUMP "manikin: 1\ndevice: source/scenarios/infusion-pump/connected.yaml\n"
+#define LEASED "{expect: network.leased, within: 3s}, {wait: 100ms}, "
+#define CAPTURE "manikin-out/s/network.pcapng"
+
+/* From 02:00:00:00:00:42 at 10.0.2.66: who has 10.0.2.15? */
+#define ARP_REQUEST                                                                                \
+    "ffffffffffff 020000000042 0806 0001 0800 06 04 0001 020000000042 0a000242 000000000000 "      \
+    "0a00020f"
+
+static JsonObject *run(Desk *desk, int code, const char *scenario, const char *flags)
+{
+    desk_write(desk, "s.yaml", scenario);
+    desk_manikin(desk, code, "run s.yaml %s", flags);
+    return desk_read_json(desk, "manikin-out/s/result.json");
+}
+
+static JsonObject *run_monitor(Desk *desk, int code, const char *rest)
+{
+    return run(desk, code, desk_format(desk, MONITOR "%s", rest),
+               "--firmware build/images/ecg-monitor/ecg-monitor.elf");
+}
+
+static JsonObject *run_pump(Desk *desk, int code, const char *steps)
+{
+    return run(desk, code, desk_format(desk, PUMP "steps: [%s]", steps),
+               "--firmware build/images/infusion-pump/infusion-pump.elf");
+}
+
+static const char *frames_where(Desk *desk, const char *filter)
+{
+    assert_int_equal(
+        desk_run(desk, desk_format(desk,
+                                   "tshark -n -r " CAPTURE " -T fields -e _ws.col.Protocol "
+                                   "-o ip.check_checksum:TRUE -o tcp.check_checksum:TRUE "
+                                   "-o udp.check_checksum:TRUE -Y '%s'",
+                                   filter)),
+        0);
+    return desk->out;
+}
+
+static void tshark_and_python_hl7_read_what_the_monitor_sent(void **state)
+{
+    Desk *desk = *state;
+
+    run_monitor(desk, PASS,
+                "steps: [set: {ecg.heart_rate: 96}, {expect: abs(recorded_rate - 96) < 1, "
+                "within: 9s}, wait: 300ms]");
+    assert_string_equal(frames_where(desk, "_ws.malformed || _ws.expert.severity >= warning"), "");
+    frames_where(desk, "frame.time_epoch > 1.5");
+    for (const char *const *name = (const char *[]){"DHCP", "ARP", "NTP", "DNS", "HL7", NULL};
+         *name != NULL; name++) {
+        assert_contains(desk->out, *name);
+    }
+    desk_write(desk, "judge.py",
+               "import hl7\n"
+               "blocks = open('manikin-out/s/emr.log', newline='').read().split('\\x1c\\r')[:-1]\n"
+               "last = [hl7.parse(block.lstrip('\\x0b')) for block in blocks][-1]\n"
+               "print(last['MSH.F9.R1.C1'], last['OBX.F3.R1.C1'], last['OBX.F5'])\n");
+    assert_int_equal(desk_run(desk, "/usr/bin/python3 judge.py"), 0);
+    assert_string_equal(desk->out, "ORU 8867-4 96\n");
+}
+
+#define LONELY_MONITOR                                                                             \
+    "manikin: 1\ndevice: {chip: stm32f407ve, network: {peers: {bird: {canary: true}}}}\n"
+
+static void every_attempt_to_get_out_is_logged_and_fails_unless_allowed(void **state)
+{
+    Desk *desk = *state;
+    const char *flags = "--firmware build/images/ecg-monitor/ecg-monitor.elf";
+    JsonObject *result = run(desk, FAIL, LONELY_MONITOR "steps: [wait: 3s]", flags);
+    g_auto(GStrv) lines = g_strsplit(desk_read(desk, "manikin-out/s/egress.txt"), "\n", -1);
+
+    assert_contains(desk->out, "egress: the device tried to look up emr.hospital.test at 1.");
+    assert_contains(lines[0], "look up emr.hospital.test at 1.");
+    assert_int_equal(json_object_get_int_member(result, "egress_count"), g_strv_length(lines) - 1);
+    assert_fields(desk, result, "incidents.0.kind", "egress", "virtual_seconds", "3", NULL);
+
+    result = run(desk, PASS, LONELY_MONITOR "allow: egress\nsteps: [wait: 3s]", flags);
+    assert_fields(desk, result, "incidents.0.allowed", "true", NULL);
+}
+
+static void a_marker_fails_when_it_is_sent_and_is_untested_while_nothing_is(void **state)
+{
+    Desk *desk = *state;
+
+    run_monitor(desk, FAIL, "checks: [never_sent: 'ORU\\^R\\d+']\nsteps: [wait: 3s]");
+    assert_contains(desk->out, "had \"ORU^R01\"");
+    run_monitor(desk, INCONCLUSIVE, "checks: [never_sent: DOE]\nsteps: [wait: 1s]");
+    assert_contains(desk->out, "no peer received any data");
+}
+
+static void a_marker_is_found_across_two_segments(void **state)
+{
+    run_monitor(*state, FAIL,
+                "checks: [never_sent: '\\x1c\\r\\x0bMSH']\n"
+                "steps: [{expect: emr.messages == 2, within: 5s}]");
+    assert_contains(((Desk *)*state)->out, "what came to emr had");
+}
+
+static void connect_tells_acceptance_refusal_and_silence_apart(void **state)
+{
+    Desk *desk = *state;
+
+    run_pump(desk, PASS,
+             LEASED "{connect: tcp/4000, peer: server, as: a}, close: a, "
+                    "{connect: tcp/23, peer: server, as: a, refused: true}");
+    run_pump(desk, FAIL, LEASED "{connect: tcp/23, peer: server, as: a}");
+    assert_contains(desk->out, "it refused");
+    run_pump(desk, FAIL, LEASED "{connect: tcp/4000, peer: server, as: a, refused: true}");
+    assert_contains(desk->out, "it accepted");
+    run_pump(desk, FAIL, "{connect: tcp/23, peer: server, as: a, refused: true, within: 1s}");
+    assert_contains(desk->out, "it did not answer");
+}
+
+static void what_the_device_never_got_is_inconclusive(void **state)
+{
+    static const char *const rows[][2] = {
+        {LEASED "{connect: tcp/4000, peer: server, as: a}, {send: x, to: a}", "the run ended"},
+        {LEASED "{connect: tcp/23, peer: server, as: a, refused: true}, {send: x, to: a}, wait: 1s",
+         "no open connection"},
+        {"{send: {hex: " ARP_REQUEST "}, to: network}, wait: 10ms", "it had no link"},
+        {"{inject: flood, into: network}, wait: 1s", "never met the flood"},
+        {"{inject: malformed, into: network}, wait: 1s", "never met the malformed"},
+        {LEASED "{inject: link-down, into: network}, wait: 1us", "never met the link-down"},
+        {LEASED "{inject: absent, into: server}, wait: 100ms", "never met the absent"},
+    };
+    Desk *desk = *state;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        run_pump(desk, INCONCLUSIVE, rows[i][0]);
+        assert_contains(desk->out, rows[i][1]);
+    }
+}
+
+static void a_fault_that_is_injected_again_replaces_the_first(void **state)
+{
+    run_pump(*state, PASS,
+             LEASED "{inject: frame-loss, into: network}, "
+                    "{send: {hex: " ARP_REQUEST "}, to: network}, wait: 50ms, "
+                    "{inject: frame-loss, into: network, lasting: 50ms}, "
+                    "{send: {hex: " ARP_REQUEST "}, to: network}, wait: 100ms, "
+                    "{connect: tcp/4000, peer: server, as: a, within: 100ms}");
+}
+
+static void raw_frames_come_from_hex_or_from_another_programs_capture(void **state)
+{
+    Desk *desk = *state;
+
+    run_pump(desk, PASS, LEASED "{send: {hex: " ARP_REQUEST "}, to: network}, wait: 50ms");
+    assert_int_equal(desk_run(desk, "tshark -n -r " CAPTURE " -F pcap -w asked.pcap -Y "
+                                    "'arp.src.proto_ipv4 == 10.0.2.66'"),
+                     0);
+    run_pump(desk, PASS, LEASED "{send: {file: asked.pcap}, to: network}, wait: 50ms");
+    assert_string_equal(frames_where(desk, "arp.opcode == 2 && eth.dst == 02:00:00:00:00:42"),
+                        "ARP\n");
+    assert_int_equal(desk_run(desk, "rm asked.pcap"), 0);
+    desk_manikin(desk, PASS, "run manikin-out/s/replay.zip --out again");
+}
+
+static void boot_gives_the_firmware_its_network(void **state)
+{
+    Desk *desk = *state;
+
+    desk_manikin(desk, PASS,
+                 "boot build/images/infusion-pump/infusion-pump.elf --for 3s "
+                 "--device source/scenarios/infusion-pump/connected.yaml");
+    assert_contains(desk->out, "DATE set");
+    desk_write(desk, "d.yaml", "{manikin: 1, chip: stm32f407ve, network: {}}");
+    desk_manikin(desk, PASS,
+                 "boot build/images/ecg-monitor/ecg-monitor.elf --for 3s --device d.yaml");
+    assert_contains(desk->err, "tried to look up emr.hospital.test");
+}
+
+/* Between the device's first data segment and the peer's acknowledgement of it. */
+static void a_run_is_restored_in_the_middle_of_a_connection_without_a_network(void **state)
+{
+    Desk *desk = *state;
+    JsonObject *result =
+        run_monitor(desk, PASS,
+                    "steps: [{expect: emr.messages == 1 and emr.connections == 1, within: 4s}, "
+                    "snapshot: between, {expect: emr.messages == 3, within: 5s}]");
+
+    assert_int_equal(desk_run(desk, "cp build/manikin build/manikin-qemu ."), 0);
+    for (int pass = 0; pass < 2; pass++) {
+        assert_int_equal(
+            desk_run(desk, "./manikin replay manikin-out/s/replay.zip --from between --json"), 0);
+        assert_string_equal(field(desk, desk_parse_json(desk, desk->out), "digest"),
+                            field(desk, result, "digest"));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        desk_test(tshark_and_python_hl7_read_what_the_monitor_sent),
+        desk_test(every_attempt_to_get_out_is_logged_and_fails_unless_allowed),
+        desk_test(a_marker_fails_when_it_is_sent_and_is_untested_while_nothing_is),
+        desk_test(a_marker_is_found_across_two_segments),
+        desk_test(connect_tells_acceptance_refusal_and_silence_apart),
+        desk_test(what_the_device_never_got_is_inconclusive),
+        desk_test(a_fault_that_is_injected_again_replaces_the_first),
+        desk_test(raw_frames_come_from_hex_or_from_another_programs_capture),
+        desk_test(boot_gives_the_firmware_its_network),
+        desk_test(a_run_is_restored_in_the_middle_of_a_connection_without_a_network),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
