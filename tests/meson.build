@@ -23,6 +23,7 @@ subdir('system')
 subdir('hospital')
 subdir('cli')
 subdir('replay')
+subdir('explore')
 subdir('libvirt')
 subdir('benchmark')
 

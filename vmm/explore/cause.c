@@ -18,7 +18,7 @@ static char *without_instants(const char *text)
  * in place of a name, which depends on the input and not on the defect. */
 static GStrv functions_in(const char *location)
 {
-    g_autofree char *names = without("^.*? (in|at) | \\([^)]*\\)|\\+?0x[0-9a-fA-F]+", location);
+    g_autofree char *names = without("^.*? in | \\([^)]*\\)|\\b0x[0-9a-fA-F]+( < )?", location);
 
     return g_strsplit(*names != '\0' ? names : " ", " < ", -1);
 }

@@ -82,7 +82,7 @@ static gboolean give_batch(Progress *progress)
     return TRUE;
 }
 
-/* Only the first failure is looked at, since the later ones may follow from it. */
+/* Only the first failure that counts is looked at, since the later ones may follow from it. */
 static gboolean take_failure(const Progress *progress, const MkYaml *steps, const GPtrArray *causes)
 {
     const MkSearch *search = progress->search;

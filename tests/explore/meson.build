@@ -1,0 +1,8 @@
+foreach name : ['coverage', 'cases', 'search', 'shrink']
+  test_programs += {
+    'name': 'explore-' + name,
+    'sources': files('test-' + name + '.c'),
+    'dependencies': [puppet],
+    'depends': system_depends,
+  }
+endforeach

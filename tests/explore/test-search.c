@@ -1,0 +1,154 @@
+/* manikin explore, as a user runs it. */
+#include "tests/explore/safe.h"
+
+#define BRIEF "explore: {only: console, length: 10ms}\nsteps: [wait: 5ms]"
+#define HARMLESS "allow: [cpu-fault, lock-up, reset.watchdog]\n"
+
+static JsonObject *summary(Desk *desk, const char *out)
+{
+    return desk_read_json(desk, desk_format(desk, "%s/s-explore.json", out));
+}
+
+static const char *corpus_in(Desk *desk, const char *out)
+{
+    assert_int_equal(desk_run(desk, desk_format(desk, "ls %s/corpus/s", out)), 0);
+    return desk_format(desk, "%s", desk->out);
+}
+
+static void guidance_finds_a_command_word_that_blind_search_does_not(void **state)
+{
+    Desk *desk = *state;
+
+    write_safe(desk, BRIEF);
+    desk_manikin(desk, PASS, "explore s.yaml --runs 1500 --blind --out blind");
+    assert_false(exists(desk, "blind/corpus"));
+    desk_manikin(desk, FAIL, "explore s.yaml --runs 1500 --first --json --out o");
+    assert_string_equal(column(desk, "verdict"), "fail ");
+
+    JsonObject *found = summary(desk, "o");
+    const char *scenario = field(desk, found, "findings.0.scenario");
+    assert_contains(field(desk, found, "findings.0.cause"), "cpu-fault-in-try_combination");
+    assert_contains(steps_in(desk, scenario), "- send: {hex: 7e21c35a0a}\n  to: console\n- wait:");
+    desk_manikin(desk, PASS, "replay %s", field(desk, found, "findings.0.bundle"));
+    desk_manikin(desk, FAIL, "run %s", scenario);
+    assert_contains(desk->out, "try_combination");
+
+    /* The next search starts with what failed. */
+    desk_manikin(desk, FAIL, "explore s.yaml --runs 1 --first --out o");
+    assert_fields(desk, summary(desk, "o"), "cases", "0", NULL);
+}
+
+static void with_no_configuration_it_finds_each_cause_once(void **state)
+{
+    Desk *desk = *state;
+
+    write_safe(desk, "allow: cpu-fault\nchecks: [never: led]\nsteps: [wait: 5ms]");
+    desk_manikin(desk, FAIL, "explore s.yaml --runs 700 --out o");
+
+    const char *text = desk_read(desk, "o/s-explore.json");
+    assert_contains(text, "\"check-1\"");
+    assert_contains(text, "\"reset-watchdog-in-doze\"");
+    assert_null(strstr(text, "check-1.2"));
+    assert_contains(steps_in(desk, "o/s-reset-watchdog-in-doze/scenario.yaml"), "\"DOZE\\n\"");
+    desk_manikin(desk, FAIL, "run o/s-check-1/scenario.yaml");
+    assert_contains(desk->out, "expected never led");
+}
+
+static void a_count_of_runs_repeats_exactly_whatever_the_jobs(void **state)
+{
+    Desk *desk = *state;
+
+    write_safe(desk, HARMLESS "explore: {length: 30ms}\nsteps: [wait: 5ms]");
+    desk_manikin(desk, PASS, "explore s.yaml --runs 800 --seed 5 --jobs 1 --out one");
+    desk_manikin(desk, PASS, "explore s.yaml --runs 800 --seed 5 --jobs 3 --out three");
+    desk_manikin(desk, PASS, "explore s.yaml --runs 100 --seed 6 --out other");
+    assert_string_equal(corpus_in(desk, "one"), corpus_in(desk, "three"));
+    assert_string_not_equal(corpus_in(desk, "one"), corpus_in(desk, "other"));
+    assert_fields(desk, summary(desk, "three"), "cases", "800", "features",
+                  field(desk, summary(desk, "one"), "features"), "virtual_seconds",
+                  field(desk, summary(desk, "one"), "virtual_seconds"), NULL);
+}
+
+static void a_stored_corpus_is_run_and_a_damaged_case_is_passed_over(void **state)
+{
+    Desk *desk = *state;
+
+    write_safe(desk, "steps: [wait: 5ms]");
+    desk_write(desk, "o/corpus/s/a.case",
+               desk_read(desk, "source/tests/explore/fixtures/format-1.case"));
+    desk_write(desk, "o/corpus/s/b.case", "manikin_case: 2\nsteps: [wait: 1ms]");
+    desk_write(desk, "o/corpus/s/c.case", "manikin_case: 1\nsteps: [{");
+    desk_write(desk, "o/corpus/s/d.case",
+               "manikin_case: 1\nsteps: [{send: {file: s.yaml}, to: console}]");
+    desk_write(desk, "o/corpus/s/e.case", "manikin_case: 1\nsteps: [{press: key, for: soon}, 7]");
+    desk_write(desk, "o/corpus/s/f.case", "manikin_case: 1\nsteps: [{press: key, for: soon}]");
+    desk_manikin(desk, FAIL, "explore s.yaml --runs 1 --first --out o");
+    assert_contains(desk->err, "b.case:1:1: this is not a case of format 1");
+    assert_contains(desk->err, "c.case:");
+    assert_contains(desk->err, "f.case:2:");
+    assert_fields(desk, summary(desk, "o"), "corpus_cases", "2", "findings.0.cause",
+                  "reset-watchdog-in-doze", NULL);
+}
+
+static void a_scenario_that_fails_by_itself_is_the_finding(void **state)
+{
+    Desk *desk = *state;
+
+    write_safe(desk, "steps: [wait: 1ms, {expect: led, within: 2ms}]");
+    desk_manikin(desk, FAIL, "explore s.yaml --runs 10");
+    assert_contains(desk->err, "fails before the search starts");
+    assert_contains(desk->out, "expected led within 2 ms");
+}
+
+static void ctrl_c_keeps_the_corpus_and_the_summary(void **state)
+{
+    Desk *desk = *state;
+
+    write_safe(desk, HARMLESS BRIEF);
+    assert_int_equal(
+        desk_run(desk, "sh -c 'build/manikin explore s.yaml --budget 2min --jobs 1 --out o & "
+                       "until ls o/corpus/s/*.case; do sleep 0.05; done; "
+                       "kill -TERM $!; wait $!'"),
+        128 + SIGTERM);
+    assert_string_not_equal(field(desk, summary(desk, "o"), "kept"), "0");
+    assert_contains(desk->out, "0 findings");
+}
+
+static void mistakes_are_named_with_their_place(void **state)
+{
+    static const char *const mistakes[][2] = {
+        {"{only: [consol]}", "s.yaml:8:18: no source \"consol\"; did you mean \"console\"?"},
+        {"{only: keys, except: key}", "leave nothing to vary"},
+        {"{from: ready}", "no step is \"snapshot: ready\""},
+        {"{ranges: {skin.temperature: [40, 30]}}", "give the lowest value first"},
+        {"{ranges: {skin.temperature: [0, 900]}}", "out of range"},
+        {"{ranges: {led: [0, 1]}}", "\"led\" has no range"},
+        {"{length: 0s}", "zero time"},
+        {"{dictionary: [{hex: 7}]}", "two hexadecimal digits"},
+    };
+    Desk *desk = *state;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+        write_safe(desk, desk_format(desk, "explore: %s\nsteps: [wait: 1ms]", mistakes[i][0]));
+        desk_manikin(desk, MISTAKE, "explore s.yaml --runs 1");
+        assert_contains(desk->err, mistakes[i][1]);
+    }
+    desk_manikin(desk, MISTAKE, "explore s.yaml --runs 0");
+    desk_manikin(desk, MISTAKE, "explore s.yaml --budget 5");
+    desk_manikin(desk, MISTAKE, "explore");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        desk_test(guidance_finds_a_command_word_that_blind_search_does_not),
+        desk_test(with_no_configuration_it_finds_each_cause_once),
+        desk_test(a_count_of_runs_repeats_exactly_whatever_the_jobs),
+        desk_test(a_stored_corpus_is_run_and_a_damaged_case_is_passed_over),
+        desk_test(a_scenario_that_fails_by_itself_is_the_finding),
+        desk_test(ctrl_c_keeps_the_corpus_and_the_summary),
+        desk_test(mistakes_are_named_with_their_place),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,96 @@
+/* manikin shrink, as a user runs it. */
+#include "tests/explore/safe.h"
+
+#define SHRUNK "manikin-out/s-shrunk/scenario.yaml"
+
+static const char *shrink(Desk *desk, const char *flags)
+{
+    desk_manikin(desk, FAIL, "run s.yaml --out first");
+    desk_manikin(desk, PASS, "shrink first/s/replay.zip %s", flags);
+    return steps_in(desk, SHRUNK);
+}
+
+static void a_hang_shrinks_to_its_command_and_runs_from_anywhere(void **state)
+{
+    Desk *desk = *state;
+
+    desk_write(desk, "noise.txt", "ABC\n");
+    write_safe(desk, "vary: {word: [DOZE]}\n"
+                     "checks: [never: led]\n"
+                     "steps:\n"
+                     "- {set: {skin.temperature: 40}}\n"
+                     "- wait: 20ms\n"
+                     "- {repeat: 3, steps: [{press: key, for: 2ms}, wait: 2ms]}\n"
+                     "- send: {file: noise.txt}\n"
+                     "- send: \"HELLO\\n$word\\nBYE\\n\"\n"
+                     "- wait: 2s\n"
+                     "- {expect: led}");
+    desk_manikin(desk, FAIL, "run s.yaml --out first");
+    assert_int_equal(desk_run(desk, "rm s.yaml noise.txt"), 0);
+    desk_manikin(desk, PASS, "shrink first/s-word=DOZE/replay.zip");
+    assert_contains(desk->out, "Shrunk from 7 to 2 steps");
+
+    /* From reset the watchdog takes 512 ms. */
+    assert_string_equal(steps_in(desk, SHRUNK), "- send: \"DOZE\\n\"\n- wait: 600ms\n");
+    desk_manikin(desk, PASS, "replay manikin-out/s-shrunk/replay.zip");
+    assert_int_equal(desk_run(desk, "mv manikin-out/s-shrunk moved"), 0);
+    desk_manikin(desk, FAIL, "run moved/scenario.yaml");
+    assert_contains(desk->out, "doze");
+}
+
+static void it_does_not_slip_into_another_failure(void **state)
+{
+    Desk *desk = *state;
+
+    /* Without the `set`, the first check would fail. */
+    write_safe(desk, "checks: [never: skin.temperature < 39, never: led]\n"
+                     "steps: [set: {skin.temperature: 40}, wait: 7ms, {press: key, for: 300ms}]");
+    assert_string_equal(shrink(desk, ""), "- press: key\n  for: 25ms\n");
+    assert_contains(desk->out, "expected never led");
+    assert_null(strstr(desk_read(desk, SHRUNK), "39"));
+}
+
+#define UNANSWERED                                                                                 \
+    "manikin: 1\ndevice: {chip: stm32f407, firmware: " PROGRAM(                                    \
+        "safe") ", uarts: {console: usart2}, pins: {led: PA5}}\n"                                  \
+                "steps: [wait: 10ms, send: \"say hi\\n\", send: \"on 1\\n\", send: \"say "         \
+                "so\\n\", "                                                                        \
+                "{expect: led, within: 20ms}, wait: 1s]"
+
+static void a_step_that_fails_keeps_what_it_answers(void **state)
+{
+    Desk *desk = *state;
+
+    desk_write(desk, "s.yaml", UNANSWERED);
+    assert_string_equal(shrink(desk, ""), "- send: \"say so\\n\"\n- expect: led\n  within: 20ms\n");
+    assert_contains(desk->out, "may have lost a premise");
+    assert_contains(shrink(desk, "--good " PROGRAM("puppet")), "- send: \"on \\n\"\n");
+    desk_manikin(desk, PASS, "run " SHRUNK " --firmware " PROGRAM("puppet"));
+}
+
+static void only_a_failure_can_be_shrunk(void **state)
+{
+    Desk *desk = *state;
+
+    write_safe(desk, "steps: [wait: 1ms]");
+    desk_manikin(desk, PASS, "run s.yaml");
+    desk_manikin(desk, MISTAKE, "shrink manikin-out/s/replay.zip");
+    assert_contains(desk->err, "did not fail");
+    desk_manikin(desk, MISTAKE, "shrink s.yaml");
+    write_safe(desk, "steps: [wait: 1ms, expect: led]");
+    desk_manikin(desk, FAIL, "run s.yaml");
+    desk_manikin(desk, MISTAKE, "shrink manikin-out/s/replay.zip --good " PROGRAM("safe"));
+    assert_contains(desk->err, "fails with the firmware of --good too");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        desk_test(a_hang_shrinks_to_its_command_and_runs_from_anywhere),
+        desk_test(it_does_not_slip_into_another_failure),
+        desk_test(a_step_that_fails_keeps_what_it_answers),
+        desk_test(only_a_failure_can_be_shrunk),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
