@@ -13,7 +13,9 @@ explore:
     ecg.noise: [0, 50uV]
 checks:
   - name: No rate outlives its electrode
-    never: ecg.in2p_off and age(ecg.in2p_off) > 2s and not missing(shown_rate)
+    never: >-
+      (ecg.in2p_off and age(ecg.in2p_off) > 2s or ecg.lead_off and age(ecg.lead_off) > 2s)
+      and not missing(shown_rate)
   - name: Asystole means an alarm, even after a restart
     never: ecg.asystole and age(ecg.asystole) > 8s and not alarm_led and age(alarm_led) > 8s
   - name: A steady sinus rate is shown as it is, or not at all

@@ -77,21 +77,20 @@ static void assert_cases_are_sound(Loaded *loaded)
 
 static void every_case_is_a_sound_list_of_steps_within_the_space(void **state)
 {
-    static const char *const scenarios[] = {"oximeter/explore.yaml", "ecg-monitor/explore.yaml"};
+    static const char *const devices[] = {"oximeter", "infusion-pump", "ecg-monitor"};
     g_auto(Loaded) narrow =
         load_safe(*state, "explore: {length: 3ms, also: [bit-flip, worn-cells, crystal-failure], "
                           "ranges: {skin.temperature: [0.1234567, 0.1234569]}}");
 
     assert_cases_are_sound(&narrow);
-    for (size_t i = 0; i < G_N_ELEMENTS(scenarios); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(devices); i++) {
         Desk *desk = *state;
-        g_autofree char *folder = g_path_get_dirname(scenarios[i]);
 
         desk_write(
             desk, "d.yaml",
             desk_format(desk,
                         "manikin: 1\ndevice: source/scenarios/%s/device.yaml\nsteps: [wait: 1s]",
-                        folder));
+                        devices[i]));
 
         g_auto(Loaded) loaded = load(desk, "d.yaml");
         assert_cases_are_sound(&loaded);

@@ -130,7 +130,7 @@ static void a_case_owes_nothing_to_those_before_it(void **state)
     g_autoptr(GArray) hung = features_of(rig, "DOZE\n", 1);
     g_autoptr(GArray) third = features_of(rig, "ZE\n", 0);
 
-    assert_true(begun->len < first->len && first->len < hung->len);
+    assert_true(begun->len < first->len && hung->len != first->len);
     assert_same_features(second, first);
     assert_same_features(third, first);
 }

@@ -30,8 +30,8 @@ static void a_hang_shrinks_to_its_command_and_runs_from_anywhere(void **state)
     desk_manikin(desk, PASS, "shrink first/s-word=DOZE/replay.zip");
     assert_contains(desk->out, "Shrunk from 7 to 2 steps");
 
-    /* From reset the watchdog takes 512 ms. */
-    assert_string_equal(steps_in(desk, SHRUNK), "- send: \"DOZE\\n\"\n- wait: 600ms\n");
+    /* The first byte comes before the receiver is on. From reset the watchdog takes 512 ms. */
+    assert_string_equal(steps_in(desk, SHRUNK), "- send: \"\\nDOZE\\n\"\n- wait: 600ms\n");
     desk_manikin(desk, PASS, "replay manikin-out/s-shrunk/replay.zip");
     assert_int_equal(desk_run(desk, "mv manikin-out/s-shrunk moved"), 0);
     desk_manikin(desk, FAIL, "run moved/scenario.yaml");
@@ -53,7 +53,7 @@ static void it_does_not_slip_into_another_failure(void **state)
 #define UNANSWERED                                                                                 \
     "manikin: 1\ndevice: {chip: stm32f407, firmware: " PROGRAM(                                    \
         "safe") ", uarts: {console: usart2}, pins: {led: PA5}}\n"                                  \
-                "steps: [wait: 10ms, send: \"say hi\\n\", send: \"on 1\\n\", send: \"say "         \
+                "steps: [wait: 10ms, send: \"hello\\n\", send: \"on 1\\n\", send: \"say "         \
                 "so\\n\", "                                                                        \
                 "{expect: led, within: 20ms}, wait: 1s]"
 
@@ -62,7 +62,7 @@ static void a_step_that_fails_keeps_what_it_answers(void **state)
     Desk *desk = *state;
 
     desk_write(desk, "s.yaml", UNANSWERED);
-    assert_string_equal(shrink(desk, ""), "- send: \"say so\\n\"\n- expect: led\n  within: 20ms\n");
+    assert_string_equal(shrink(desk, ""), "- send: \"bye\\n\"\n- expect: led\n  within: 20ms\n");
     assert_contains(desk->out, "may have lost a premise");
     assert_contains(shrink(desk, "--good " PROGRAM("puppet")), "- send: \"on \\n\"\n");
     desk_manikin(desk, PASS, "run " SHRUNK " --firmware " PROGRAM("puppet"));

@@ -9,16 +9,13 @@
 static MkYaml *number_node(const MkSource *source, MkRandom *random)
 {
     const char *unit = source->signal->unit;
+    double usual = source->landmark_count > 0 && mk_dice_chance(random, 50)
+                       ? source->landmarks[mk_dice_below(random, source->landmark_count)]
+                       : source->usual;
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    size_t length =
-        strlen(g_ascii_formatd(text, sizeof text, "%.6f",
-                               mk_dice_number(random, source->low, source->usual, source->high)));
 
-    while (text[length - 1] == '0') {
-        length--;
-    }
-    return mk_yaml_text("%.*s%s", (int)length - (text[length - 1] == '.'), text,
-                        mk_unit_find(unit) != NULL ? unit : "");
+    g_ascii_formatd(text, sizeof text, "%.15g", mk_dice_number(random, source->low, usual, source->high));
+    return mk_yaml_text("%s%s", text, mk_unit_find(unit) != NULL ? unit : "");
 }
 
 static MkYaml *draw_value(const MkSpace *space G_GNUC_UNUSED, const MkSource *source,

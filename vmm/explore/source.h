@@ -24,6 +24,8 @@ typedef enum {
     MK_BLAME_NONE, /* so it is left out, unless the scenario asks for it */
 } MkBlame;
 
+enum { MK_LANDMARKS = 8 };
+
 typedef struct {
     MkSourceKind kind;
     char *name;       /* "unplug into ppg", "ppg.spo2" */
@@ -36,6 +38,8 @@ typedef struct {
 
     const MkSignal *signal; /* of a value or key */
     double low, usual, high;
+    double landmarks[MK_LANDMARKS]; /* what checks compare signals of its unit with */
+    guint landmark_count;
     MkFaultOrder order;
 } MkSource;
 

@@ -1,5 +1,6 @@
 #include "vmm/explore/space.h"
 
+#include "vmm/explore/clues.h"
 #include "vmm/explore/step-text.h"
 #include "vmm/input/suggest.h"
 #include "vmm/runner/steps.h"
@@ -7,6 +8,8 @@
 
 #define WATCHDOG_TIME (2 * MK_SECOND)
 #define SHORTEST_LENGTH (20 * MK_SECOND)
+
+enum { CHECKED_WEIGHT = 3 };
 
 static const char *const kind_names[MK_SOURCE_KINDS] = {"faults", "values", "keys", "messages",
                                                         "power"};
@@ -31,28 +34,6 @@ static MkSource *add_source(GArray *sources, MkSourceKind kind, const char *verb
 
     g_array_append_val(sources, source);
     return &g_array_index(sources, MkSource, sources->len - 1);
-}
-
-static gboolean names_signal(const MkCondition *condition, guint signal)
-{
-    for (guint i = 0; condition != NULL && i < condition->signals->len; i++) {
-        if (g_array_index(condition->signals, guint, i) == signal) {
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
-static gboolean is_checked(const MkScenario *scenario, guint signal)
-{
-    for (guint i = 0; i < scenario->checks->len; i++) {
-        const MkCheck *check = g_ptr_array_index(scenario->checks, i);
-
-        if (names_signal(check->condition, signal) || names_signal(check->then, signal)) {
-            return TRUE;
-        }
-    }
-    return FALSE;
 }
 
 static void add_input(MkSpace *space, const MkSignal *signal)
@@ -108,12 +89,13 @@ static void list_signals(MkSpace *space, const MkFlagSet *free_pins, MkFlagSet *
 
         MkSource *source = &g_array_index(space->sources, MkSource, before);
         if (pin != NULL && !pin->analog) {
-            source->blame = !pin->driven && is_checked(scenario, i) ? MK_BLAME_NONE : MK_BLAME_ALL;
+            source->blame = !pin->driven && mk_checks_name(scenario, i) ? MK_BLAME_NONE : MK_BLAME_ALL;
             if (source->blame == MK_BLAME_ALL) {
                 mk_flag_add(keys, signal->index);
             }
         }
-        source->weight = is_checked(scenario, i) ? 3 : 1;
+        source->weight = mk_checks_name(scenario, i) ? CHECKED_WEIGHT : 1;
+        mk_checks_mark_out(scenario, source);
     }
 }
 
@@ -224,24 +206,6 @@ static void narrow(MkSpace *space)
     }
 }
 
-/* The longest time that a condition looks back: by `change`, or by an `age` with a limit. */
-static MkTime reach_of(const MkExpression *expression)
-{
-    if (expression == NULL) {
-        return 0;
-    }
-
-    const MkExpression *sides[] = {expression->left, expression->right};
-    MkTime reach = MAX(expression->span, MAX(reach_of(sides[0]), reach_of(sides[1])));
-
-    for (int i = 0; sides[1] != NULL && i < 2; i++) {
-        if (sides[i]->operation == MK_OP_AGE && sides[!i]->operation == MK_OP_CONSTANT) {
-            reach = MAX(reach, (MkTime)CLAMP(sides[!i]->number * MK_SECOND, 0, 3600.0 * MK_SECOND));
-        }
-    }
-    return reach;
-}
-
 static void find_times(MkSpace *space)
 {
     const MkScenario *scenario = space->scenario;
@@ -249,9 +213,7 @@ static void find_times(MkSpace *space)
     g_array_append_vals(space->deadlines, &(MkTime){WATCHDOG_TIME}, 1);
     space->length = SHORTEST_LENGTH;
     for (guint i = 0; i < scenario->checks->len; i++) {
-        const MkCheck *check = g_ptr_array_index(scenario->checks, i);
-        MkTime deadline =
-            (check->condition != NULL ? reach_of(check->condition->root) : 0) + check->within;
+        MkTime deadline = mk_check_deadline(g_ptr_array_index(scenario->checks, i));
 
         if (deadline > 0) {
             g_array_append_val(space->deadlines, deadline);
@@ -359,9 +321,8 @@ static gboolean is_in_range(const MkSource *source, const MkYaml *step)
     }
 
     const MkYaml *value = mk_yaml_find(mk_yaml_item(step, 0), source->name);
-    const char *text = value == NULL || value->text != NULL
-                           ? mk_yaml_find_text(mk_yaml_item(step, 0), source->name)
-                           : mk_yaml_find_text(value, "ramp");
+    const char *ramp = value != NULL ? mk_yaml_find_text(value, "ramp") : NULL;
+    const char *text = ramp != NULL ? ramp : mk_yaml_find_text(mk_yaml_item(step, 0), source->name);
     const MkUnit *unit = mk_unit_find(source->signal->unit);
     MkQuantity quantity;
 
@@ -390,21 +351,6 @@ gboolean mk_space_admits(const MkSpace *space, const MkYaml *steps)
            mk_steps_span(steps) <= space->length;
 }
 
-static gboolean names_truth(const MkDevice *device, const MkCondition *condition)
-{
-    for (guint i = 0; condition != NULL && i < condition->signals->len; i++) {
-        MkSignalSource source =
-            g_array_index(device->signals, MkSignal, g_array_index(condition->signals, guint, i))
-                .source;
-
-        if (source != MK_SIGNAL_TIME && source != MK_SIGNAL_READING && source != MK_SIGNAL_PIN &&
-            source != MK_SIGNAL_FREQUENCY && source != MK_SIGNAL_DUTY) {
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
 gboolean mk_space_blames(const MkSpace *space, const MkYaml *steps, const MkCause *cause)
 {
     const MkScenario *scenario = space->scenario;
@@ -413,9 +359,8 @@ gboolean mk_space_blames(const MkSpace *space, const MkYaml *steps, const MkCaus
     for (guint i = 0; i < scenario->checks->len; i++) {
         const MkCheck *check = g_ptr_array_index(scenario->checks, i);
 
-        of_truth |= mk_cause_is_at(cause, &check->label.place) &&
-                    (names_truth(scenario->device, check->condition) ||
-                     names_truth(scenario->device, check->then));
+        of_truth |= mk_cause_is_at(cause, &check->label.place) && mk_check_names_truth(scenario->device, check)
+                    ;
     }
     for (guint i = 0; of_truth && i < mk_yaml_count(steps); i++) {
         const MkSource *source = mk_space_source_of(space, mk_yaml_item(steps, i));
