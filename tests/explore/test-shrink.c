@@ -50,18 +50,17 @@ static void it_does_not_slip_into_another_failure(void **state)
     assert_null(strstr(desk_read(desk, SHRUNK), "39"));
 }
 
-#define UNANSWERED                                                                                 \
-    "manikin: 1\ndevice: {chip: stm32f407, firmware: " PROGRAM(                                    \
-        "safe") ", uarts: {console: usart2}, pins: {led: PA5}}\n"                                  \
-                "steps: [wait: 10ms, send: \"hello\\n\", send: \"on 1\\n\", send: \"say "         \
-                "so\\n\", "                                                                        \
-                "{expect: led, within: 20ms}, wait: 1s]"
+static const char unanswered[] =
+    "manikin: 1\n"
+    "device: {chip: stm32f407, firmware: %s, uarts: {console: usart2}, pins: {led: PA5}}\n"
+    "steps: [wait: 10ms, send: \"hello\\n\", send: \"on 1\\n\", send: \"bye\\n\",\n"
+    "        {expect: led, within: 20ms}, wait: 1s]";
 
 static void a_step_that_fails_keeps_what_it_answers(void **state)
 {
     Desk *desk = *state;
 
-    desk_write(desk, "s.yaml", UNANSWERED);
+    desk_write(desk, "s.yaml", desk_format(desk, unanswered, PROGRAM("safe")));
     assert_string_equal(shrink(desk, ""), "- send: \"bye\\n\"\n- expect: led\n  within: 20ms\n");
     assert_contains(desk->out, "may have lost a premise");
     assert_contains(shrink(desk, "--good " PROGRAM("puppet")), "- send: \"on \\n\"\n");

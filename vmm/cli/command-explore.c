@@ -172,8 +172,8 @@ static MkExit conclude(const Exploration *exploration)
     mk_findings_print(findings, stream);
     if (exploration->tally.excused > 0) {
         fprintf(stream,
-                "  not counted: %" G_GUINT64_FORMAT " cases in which a check of what is really so "
-                "failed under a fault that falsifies data\n",
+                "  not counted: %" G_GUINT64_FORMAT
+                " that failed a check of what is really so, under a fault that falsifies data\n",
                 exploration->tally.excused);
     }
     if (findings->broken) {

@@ -6,6 +6,9 @@
 #include "vmm/runner/steps.h"
 #include "vmm/scenario/units.h"
 
+#include <math.h>
+
+#define SUPPLY_VOLTS 3.3
 #define WATCHDOG_TIME (2 * MK_SECOND)
 #define SHORTEST_LENGTH (20 * MK_SECOND)
 
@@ -51,10 +54,16 @@ static void add_input(MkSpace *space, const MkSignal *signal)
     source->high = input->maximum;
 }
 
+/* To a millionth, so that it can be written. */
+static double value_at(const MkDevicePin *pin, double volts)
+{
+    return round(mk_scale_from_volts(&pin->scale, volts) * 1e6) / 1e6;
+}
+
 static void add_analog(MkSpace *space, const MkSignal *signal, const MkDevicePin *pin)
 {
     MkSource *source = add_source(space->sources, MK_SOURCE_VALUE, "set", signal->name);
-    double ends[] = {mk_scale_from_volts(&pin->scale, 0), mk_scale_from_volts(&pin->scale, 3.3)};
+    double ends[] = {value_at(pin, 0), value_at(pin, SUPPLY_VOLTS)};
 
     source->signal = signal;
     source->low = source->usual = MIN(ends[0], ends[1]);
@@ -89,7 +98,8 @@ static void list_signals(MkSpace *space, const MkFlagSet *free_pins, MkFlagSet *
 
         MkSource *source = &g_array_index(space->sources, MkSource, before);
         if (pin != NULL && !pin->analog) {
-            source->blame = !pin->driven && mk_checks_name(scenario, i) ? MK_BLAME_NONE : MK_BLAME_ALL;
+            source->blame =
+                !pin->driven && mk_checks_name(scenario, i) ? MK_BLAME_NONE : MK_BLAME_ALL;
             if (source->blame == MK_BLAME_ALL) {
                 mk_flag_add(keys, signal->index);
             }
@@ -359,8 +369,8 @@ gboolean mk_space_blames(const MkSpace *space, const MkYaml *steps, const MkCaus
     for (guint i = 0; i < scenario->checks->len; i++) {
         const MkCheck *check = g_ptr_array_index(scenario->checks, i);
 
-        of_truth |= mk_cause_is_at(cause, &check->label.place) && mk_check_names_truth(scenario->device, check)
-                    ;
+        of_truth |= mk_cause_is_at(cause, &check->label.place) &&
+                    mk_check_names_truth(scenario->device, check);
     }
     for (guint i = 0; of_truth && i < mk_yaml_count(steps); i++) {
         const MkSource *source = mk_space_source_of(space, mk_yaml_item(steps, i));
