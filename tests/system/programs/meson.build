@@ -11,6 +11,7 @@ program_functions = {
   'board.c': ['use_board'],
   'gauges.c': ['use_stack_and_time'],
   'puppet.c': ['puppet'],
+  'victim.c': ['victim'],
   'safe.c': ['safe', 'forks'],
 }
 

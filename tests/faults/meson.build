@@ -1,0 +1,14 @@
+foreach name : ['signals', 'wires']
+  test_programs += {
+    'name': 'faults-' + name,
+    'sources': files('test-' + name + '.c', '../board/rig.c'),
+    'dependencies': [declare_dependency(link_with: fitted), models],
+  }
+endforeach
+
+test_programs += {
+  'name': 'faults-runs',
+  'sources': files('test-runs.c'),
+  'dependencies': [puppet],
+  'depends': system_depends,
+}

@@ -1,0 +1,249 @@
+/* The faults of signals and parts, at the bytes. A TMP117 has 128 codes a degree, 65,535 from end
+ * to end, and one sample a second. */
+#include "tests/faults/orders.h"
+
+enum { ALL = 0, AT_25 = 25 * 128, DEVICE_ID = 0x0F, HIGH_LIMIT = 2 };
+enum {
+    OVF_COUNTER = 5,
+    WR_PTR = 4,
+    FIFO_DATA = 7,
+    MODE_CONFIG = 9,
+    LED1_PA = 0x0C,
+    LED2_PA,
+    PPG_RDY = 0x40
+};
+
+static Bench *thermometer(void)
+{
+    Bench *bench = bench_new("tmp117");
+
+    bench_set(bench, "temperature", 25);
+    bench_wait(bench, 500 * MK_MILLISECOND);
+    return bench;
+}
+
+static int next_code(Bench *bench)
+{
+    bench_wait(bench, MK_SECOND);
+    return (int16_t)bench_read(bench, 0, 2);
+}
+
+static void each_fault_gives_its_code_and_is_met_only_by_a_read(void **state G_GNUC_UNUSED)
+{
+    const struct {
+        MkFaultOrder order;
+        int code;
+    } cases[] = {
+        {ORDER(OFFSET, INTO(PART), ALL, 1), AT_25 + 655},
+        {ORDER(OFFSET, INTO(PART), ALL, -500), INT16_MIN},
+        {ORDER(GAIN, INTO(PART), ALL, -0.5), -AT_25 / 2},
+        {ORDER(GAIN, INTO(INPUT), ALL, 2), 2 * AT_25},
+        {ORDER(SATURATION, INTO(PART), ALL, 0), INT16_MAX},
+        {ORDER(SATURATION, INTO(PART), ALL, 1), INT16_MIN},
+        {ORDER(RAW_CODES, INTO(PART), ALL, 0xFFFF), -1},
+        {ORDER(RAW_CODES, INTO(PART), ALL, 0x18000), INT16_MIN},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Bench) bench = thermometer();
+
+        inject(bench->board, cases[i].order);
+        bench_wait(bench, 2 * MK_SECOND);
+        assert_int_equal(bench->meetings, 0);
+        assert_int_equal(next_code(bench), cases[i].code);
+        assert_int_equal(bench->meetings, 1);
+        mk_board_mend(bench->board, &cases[i].order);
+        assert_int_equal(next_code(bench), AT_25);
+        assert_int_equal(bench->meetings, 1);
+    }
+}
+
+static void a_fault_that_changes_no_code_is_not_met(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Bench) bench = thermometer();
+
+    inject(bench->board, ORDER(OFFSET, INTO(PART), ALL, 1e-6));
+    assert_int_equal(next_code(bench), AT_25);
+    assert_int_equal(bench->meetings, 0);
+}
+
+/* The root mean square of what a fault adds to an analogue pin at 1.65 V, in % of 3.3 V. */
+static double added_to_pin(MkFaultOrder order)
+{
+    enum { SAMPLES = 10000 };
+    g_autoptr(Bench) bench = bench_new_empty();
+    MkPin *pin = mk_board_pin(bench->board, "PA4");
+    double sum = 0;
+
+    mk_pin_set_scale(pin, &(MkScale){0});
+    mk_pin_observe(pin, 0);
+    mk_pin_set_value(pin, 1.65, 0);
+    inject(bench->board, order);
+    for (int i = 0; i < SAMPLES; i++) {
+        bench_wait(bench, MK_MILLISECOND);
+        sum += pow((mk_pin_sample(pin) - 1.65) / 0.033, 2);
+    }
+    assert_true(bench->meetings > 0);
+    return sqrt(sum / SAMPLES);
+}
+
+static void what_is_added_has_the_size_that_was_asked_for(void **state G_GNUC_UNUSED)
+{
+    MkFaultOrder sometimes = ORDER(OFFSET, INTO(ANALOG), ALL, 10);
+
+    sometimes.probability = 0.25;
+    assert_near(added_to_pin(sometimes), 10 * sqrt(0.25), 0.2);
+    assert_near(added_to_pin(ORDER(NOISE, INTO(ANALOG), ALL, 2)), 2, 0.1);
+    assert_near(added_to_pin(ORDER(MAINS_HUM, INTO(ANALOG), ALL, 10)), 10 / sqrt(2), 1e-3);
+    assert_near(added_to_pin(ORDER(DRIFT, INTO(ANALOG), ALL, 1, 1)), 10 / sqrt(3), 1e-2);
+    assert_near(added_to_pin(ORDER(SPIKES, INTO(ANALOG), ALL, 20, 90)), 20 * sqrt(0.09), 0.4);
+    assert_near(added_to_pin(ORDER(MOTION, INTO(ANALOG), ALL, 10)), 10 * sqrt(0.38 / 2), 0.2);
+    assert_near(added_to_pin(ORDER(DROPOUT, INTO(ANALOG), NAN)), 50, 1e-6);
+}
+
+/* The temperature rises by a degree before each sample. */
+static void assert_degrees(MkFaultOrder order, const char *expected)
+{
+    g_autoptr(Bench) bench = thermometer();
+    g_autoptr(GString) seen = g_string_new(NULL);
+
+    inject(bench->board, order);
+    for (int degrees = 1; degrees <= 6; degrees++) {
+        bench_set(bench, "temperature", degrees);
+        g_string_append_printf(seen, "%d", next_code(bench) / 128);
+    }
+    assert_string_equal(seen->str, expected);
+    assert_true(bench->meetings > 0);
+}
+
+static void faults_start_at_their_sample_and_end_in_time(void **state G_GNUC_UNUSED)
+{
+    MkFaultOrder lasting = ORDER(GAIN, INTO(PART), ALL, 0);
+
+    lasting.at = 3;
+    lasting.lasting = 1500 * MK_MILLISECOND;
+    assert_degrees(lasting, "120056");
+    assert_degrees(once_at(3, ORDER(FREEZE, INTO(PART), ALL)), "122456");
+    assert_degrees(once_at(4, ORDER(DROPOUT, INTO(PART), NAN)), "123356");
+    assert_degrees(ORDER(DELAY, INTO(PART), ALL, 2), "111234");
+}
+
+static void a_snapshot_holds_the_faults_and_their_streams(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Bench) bench = thermometer();
+    g_autoptr(Bench) other = thermometer();
+    size_t size = 0;
+
+    inject(bench->board, ORDER(NOISE, INTO(PART), ALL, 1));
+    inject(bench->board, ORDER(DELAY, INTO(PART), ALL, 2));
+    bench_wait(bench, 3 * MK_SECOND);
+
+    const void *snapshot = mk_sim_whole_state(bench->sim, &size);
+    memcpy(mk_sim_whole_state(other->sim, &size), snapshot, size);
+    for (int i = 0; i < 5; i++) {
+        int code = next_code(bench);
+
+        assert_int_not_equal(code, AT_25);
+        assert_int_equal(next_code(other), code);
+    }
+    assert_int_equal(other->meetings, bench->meetings);
+}
+
+static void a_part_forgets_its_registers_or_gives_another_identity(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Bench) bench = thermometer();
+
+    inject(bench->board, ORDER(RESET, INTO(PART), NAN));
+    bench_wait(bench, MK_SECOND);
+    bench_write(bench, HIGH_LIMIT, 0x1234, 2);
+    assert_int_equal(bench->meetings, 0);
+    inject(bench->board, ORDER(RESET, INTO(PART), NAN));
+    bench_wait(bench, MK_SECOND);
+    assert_int_equal(bench_read(bench, HIGH_LIMIT, 2), 0x6000);
+    assert_int_equal(bench->meetings, 1);
+    inject(bench->board, once_at(2, ORDER(WRONG_IDENTITY, INTO(PART), 0x116)));
+    assert_int_equal(bench_read(bench, DEVICE_ID, 2), 0x117);
+    assert_int_equal(bench_read(bench, DEVICE_ID, 2), 0x116);
+    assert_int_equal(bench->meetings, 2);
+    inject(bench->board, once_at(2, ORDER(UNPLUG, INTO(PART), NAN)));
+    assert_true(bench_probe(bench));
+    assert_false(bench_probe(bench));
+}
+
+/* 50 samples a second, with the red LED off. */
+static Bench *oximeter(void)
+{
+    Bench *bench = bench_new("max30102");
+
+    bench_wait(bench, 10 * MK_MILLISECOND);
+    bench_read(bench, 0, 1);
+    bench_write(bench, LED2_PA, 0x24, 1);
+    bench_write(bench, 2, PPG_RDY, 1);
+    bench_write(bench, MODE_CONFIG, 3, 1);
+    return bench;
+}
+
+static void channels_change_places_and_the_fifo_overflows(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Bench) sound = oximeter();
+    g_autoptr(Bench) bench = oximeter();
+
+    inject(bench->board, ORDER(SWAPPED_CHANNELS, INTO(PART), NAN));
+    inject(bench->board, ORDER(FIFO_OVERFLOW, INTO(PART), 5));
+    bench_wait(sound, 30 * MK_MILLISECOND);
+    bench_wait(bench, 30 * MK_MILLISECOND);
+    assert_int_equal(bench->meetings, 0);
+    assert_int_equal(bench_read(bench, OVF_COUNTER, 1), 5);
+
+    uint64_t pair = bench_read(sound, FIFO_DATA, 6);
+    assert_int_equal(bench_read(bench, FIFO_DATA, 6), (pair & 0xFFFFFF) << 24 | pair >> 24);
+    assert_int_equal(bench->meetings, 2);
+}
+
+static void a_clock_error_changes_the_rate_of_samples(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Bench) bench = oximeter();
+
+    inject(bench->board, ORDER(CLOCK_ERROR, INTO(PART), 25));
+    bench_wait(bench, 410 * MK_MILLISECOND);
+    assert_int_equal(bench_read(bench, WR_PTR, 1), 25);
+    bench_read(bench, FIFO_DATA, 6);
+    assert_int_equal(bench->meetings, 1);
+}
+
+static void an_interrupt_is_lost_or_comes_for_no_reason(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Bench) bench = oximeter();
+
+    inject(bench->board, ORDER(SPURIOUS_INTERRUPT, INTO(PART), 0.001));
+    assert_true(bench_pin_is_low(bench));
+    assert_int_equal(bench->meetings, 0);
+    mk_pin_sensed(bench->interrupt);
+    assert_int_equal(bench->meetings, 1);
+    bench_wait(bench, MK_MILLISECOND);
+    assert_false(bench_pin_is_low(bench));
+    inject(bench->board, once_at(1, ORDER(LOST_INTERRUPT, INTO(PART), NAN)));
+    bench_wait(bench, 50 * MK_MILLISECOND);
+    assert_false(bench_pin_is_low(bench));
+    assert_int_equal(bench_read(bench, 0, 1), PPG_RDY);
+    bench_wait(bench, 20 * MK_MILLISECOND);
+    assert_true(bench_pin_is_low(bench));
+    assert_int_equal(bench->meetings, 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_fault_gives_its_code_and_is_met_only_by_a_read),
+        cmocka_unit_test(a_fault_that_changes_no_code_is_not_met),
+        cmocka_unit_test(what_is_added_has_the_size_that_was_asked_for),
+        cmocka_unit_test(faults_start_at_their_sample_and_end_in_time),
+        cmocka_unit_test(a_snapshot_holds_the_faults_and_their_streams),
+        cmocka_unit_test(a_part_forgets_its_registers_or_gives_another_identity),
+        cmocka_unit_test(channels_change_places_and_the_fifo_overflows),
+        cmocka_unit_test(a_clock_error_changes_the_rate_of_samples),
+        cmocka_unit_test(an_interrupt_is_lost_or_comes_for_no_reason),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
