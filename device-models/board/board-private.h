@@ -28,6 +28,7 @@ struct MkBoard {
     void *context;
     MkDigest *digest;
     bool *powered;
+    bool tapped;
     MkWire *pins, *buses, *spi_buses, *lines;
     MkPart *parts;
     MkRecordingEntry *recordings;

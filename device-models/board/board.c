@@ -1,5 +1,11 @@
 #include "device-models/board/board-private.h"
 
+enum {
+    TAPPED_KINDS = 1 << MK_DIGEST_UART_OUT | 1 << MK_DIGEST_UART_IN | 1 << MK_DIGEST_UART_BREAK |
+                   1 << MK_DIGEST_I2C_ADDRESS | 1 << MK_DIGEST_I2C_WRITE | 1 << MK_DIGEST_I2C_READ |
+                   1 << MK_DIGEST_I2C_STOP | 1 << MK_DIGEST_I2C_ERROR | 1 << MK_DIGEST_SPI,
+};
+
 MkBoard *mk_board_new(MkSim *sim, MkEventSink sink, void *context)
 {
     MkBoard *board = mk_sim_wiring(sim, sizeof *board);
@@ -12,6 +18,18 @@ MkBoard *mk_board_new(MkSim *sim, MkEventSink sink, void *context)
     board->crystals.failed = mk_sim_state(sim, sizeof(bool[MK_CRYSTAL_COUNT]));
     mk_fault_slots_wire(board);
     return board;
+}
+
+void mk_board_tap(MkBoard *board)
+{
+    board->tapped = true;
+}
+
+uint32_t mk_board_identity(const char *name)
+{
+    g_autofree char *capitals = g_ascii_strup(name, -1);
+
+    return (uint32_t)mk_random_stream(0, capitals).position;
 }
 
 MkSim *mk_board_sim(MkBoard *board)
@@ -55,7 +73,7 @@ void *mk_board_wire(MkBoard *board, MkWire **list, const char *name, size_t size
     wire->next = *list;
     g_strlcpy(wire->name, capitals, sizeof wire->name);
     /* From the name, so that the digest does not depend on the order in which wires are made. */
-    wire->identity = (uint32_t)mk_random_stream(0, capitals).position;
+    wire->identity = mk_board_identity(name);
     *list = wire;
     *added = true;
     return wire;
@@ -64,6 +82,9 @@ void *mk_board_wire(MkBoard *board, MkWire **list, const char *name, size_t size
 void mk_wire_digest(const MkWire *wire, MkDigestKind kind, uint64_t value)
 {
     mk_digest_add(wire->board->digest, mk_sim_now(wire->board->sim), kind, wire->identity, value);
+    if (G_UNLIKELY(wire->board->tapped) && (TAPPED_KINDS >> kind & 1)) {
+        mk_board_report(wire->board, MK_EVENT_TAPPED, wire->identity, (double)value, kind);
+    }
 }
 
 void mk_board_report(const MkBoard *board, MkEventKind kind, uint32_t channel, double value,

@@ -16,6 +16,12 @@
 /* The board is freed with the simulation. It starts without power. */
 MkBoard *mk_board_new(MkSim *sim, MkEventSink sink, void *context);
 
+/* From now on it also reports all that crosses its buses, which changes nothing else. */
+void mk_board_tap(MkBoard *board);
+
+/* The number that stands for a name, in either case, in such reports and in the digest. */
+uint32_t mk_board_identity(const char *name);
+
 MkSim *mk_board_sim(MkBoard *board);
 
 /* For what the core adds: its incidents and its final state. */

@@ -23,6 +23,10 @@ typedef enum {
                            */
     MK_EVENT_SENSED, /* channel: an analogue pin that was set; value: 1 when it is first sampled, 0
                         when it is read as a level */
+    /* Only from a board that is tapped. */
+    MK_EVENT_TAPPED, /* channel: the identity of an I2C or SPI bus or a UART; value: what goes into
+                        the digest; detail: its MkDigestKind */
+    MK_EVENT_SELECTED, /* channel: the identity of an SPI part; value: 1 or 0 */
     MK_EVENT_KINDS,
 } MkEventKind;
 

@@ -33,6 +33,9 @@ void mk_spi_follow_select(MkPart *part)
         return;
     }
     *part->selected = selected;
+    if (G_UNLIKELY(part->board->tapped)) {
+        mk_board_report(part->board, MK_EVENT_SELECTED, mk_board_identity(part->name), selected, 0);
+    }
     if (tell != NULL) {
         tell(part);
     }

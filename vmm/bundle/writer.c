@@ -3,21 +3,15 @@
 #include "vmm/bundle/archive.h"
 #include "vmm/bundle/inputs.h"
 #include "vmm/bundle/journal-text.h"
+#include "vmm/evidence/fields.h"
 #include "vmm/input/json.h"
 
 enum { LONGEST_NAME = 100, ROOM_FOR_THE_MANIFEST = 1 << 20 };
 
-static void put_path(JsonObject *object, const char *key, const char *path)
-{
-    g_autofree char *valid = path != NULL ? g_utf8_make_valid(path, -1) : NULL;
-
-    json_object_set_string_member(object, key, valid);
-}
-
 /* `name` is NULL for a file that is withheld. */
-static JsonObject *add_file(JsonArray *list, GArray *members, const char *name, GBytes *contents)
+static JsonObject *add_file(JsonArray *list, GArray *members, const char *name, GBytes *contents,
+                            const char *hash)
 {
-    g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents);
     JsonObject *row = json_object_new();
 
     json_object_set_string_member(row, "name", name);
@@ -28,6 +22,13 @@ static JsonObject *add_file(JsonArray *list, GArray *members, const char *name, 
         mk_members_add(members, name, contents);
     }
     return row;
+}
+
+static void add_own_file(JsonArray *list, GArray *members, const char *name, GBytes *contents)
+{
+    g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents);
+
+    add_file(list, members, name, contents, hash);
 }
 
 static char *member_name(guint number, const char *path)
@@ -54,9 +55,10 @@ static gboolean add_inputs(JsonArray *list, GArray *members, const MkScenario *s
             return FALSE;
         }
 
-        JsonObject *row = add_file(list, members, name, contents);
+        JsonObject *row =
+            add_file(list, members, name, contents, mk_files_hash(options->files, input->path));
         json_object_set_string_member(row, "role", mk_role_names[input->role]);
-        put_path(row, "path", input->path);
+        mk_put_path(row, "path", input->path);
     }
     return TRUE;
 }
@@ -69,10 +71,10 @@ static JsonObject *new_manifest(const MkResult *result, const MkBundleOptions *o
     json_object_set_int_member(manifest, "format", MK_BUNDLE_FORMAT);
     json_object_set_int_member(manifest, "timing_revision", MK_TIMING_REVISION);
     json_object_set_string_member(manifest, "manikin", MK_VERSION);
-    put_path(manifest, "qemu", result->emulator_version);
-    put_path(manifest, "scenario", result->scenario->path);
+    mk_put_path(manifest, "qemu", result->emulator_version);
+    mk_put_path(manifest, "scenario", result->scenario->path);
     json_object_set_int_member(manifest, "combination", result->scenario->combination);
-    put_path(manifest, "firmware", options->firmware);
+    mk_put_path(manifest, "firmware", options->firmware);
     json_object_set_int_member(manifest, "seed", (gint64)result->seed);
     json_object_set_boolean_member(manifest, "cut", result->cut);
     json_object_set_array_member(manifest, "files", files);
@@ -106,8 +108,8 @@ gboolean mk_bundle_write(const char *path, const MkResult *result, const char *d
     g_autoptr(GBytes) result_text = g_bytes_new_static(document, strlen(document));
     g_autoptr(GBytes) journal = mk_journal_format(result->journal, result->scenario);
 
-    add_file(files, members, "result.json", result_text);
-    add_file(files, members, "journal.txt", journal);
+    add_own_file(files, members, "result.json", result_text);
+    add_own_file(files, members, "journal.txt", journal);
     if (!add_inputs(files, members, result->scenario, options, error) ||
         !check_limits(path, members, error)) {
         return FALSE;

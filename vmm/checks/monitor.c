@@ -21,7 +21,9 @@ struct MkMonitor {
     MkTime instant; /* the one that is still open */
     MkTime due;     /* when a check has to be looked at, if no signal is set before */
     guint64 revision;
-    gboolean looking; /* the instant under judgement may yet change */
+    gboolean looking;         /* the instant under judgement may yet change */
+    MkDutyListener *listener; /* or NULL */
+    void *context;
 };
 
 static void conclude(MkMonitor *monitor, Watch *watch, MkVerdict verdict, MkTime time,
@@ -88,6 +90,9 @@ static MkTime judge_whenever(MkMonitor *monitor, Watch *watch, MkTime now)
     }
     if (mk_follower_update(&watch->then, signals, now) == MK_TRUE) {
         mk_outcome_met(&watch->outcome, now - watch->duty);
+        if (monitor->listener != NULL) {
+            monitor->listener(monitor->context, &watch->outcome, watch->duty, now);
+        }
         watch->duty = MK_NEVER;
         return watch->condition.until;
     }
@@ -161,6 +166,12 @@ void mk_monitor_free(MkMonitor *monitor)
 {
     g_free(monitor->watches);
     g_free(monitor);
+}
+
+void mk_monitor_listen(MkMonitor *monitor, MkDutyListener *listener, void *context)
+{
+    monitor->listener = listener;
+    monitor->context = context;
 }
 
 static void judge(MkMonitor *monitor, MkTime now)

@@ -12,6 +12,10 @@ MkMonitor *mk_monitor_new(const GPtrArray *checks, const MkTrace *trace, GPtrArr
 void mk_monitor_free(MkMonitor *monitor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkMonitor, mk_monitor_free)
 
+/* It hears of each duty of a `whenever` that is met. */
+typedef void MkDutyListener(void *context, const MkOutcome *check, MkTime arose, MkTime met);
+void mk_monitor_listen(MkMonitor *monitor, MkDutyListener *listener, void *context);
+
 /* Judges all that lies before `time`. Call it before the trace takes anything of that time. */
 void mk_monitor_advance(MkMonitor *monitor, MkTime time);
 

@@ -1,10 +1,20 @@
 #include "vmm/cli/suite.h"
 
+/* What a flag says, or else the environment. NULL if that is empty. */
+static const char *stated(const char *flag, const char *variable)
+{
+    const char *text = flag != NULL ? flag : g_getenv(variable);
+
+    return text != NULL && *text != '\0' ? text : NULL;
+}
+
 MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
 {
     g_autofree char *firmware = NULL;
     g_autofree char *jobs = NULL;
     g_autofree char *named_out = NULL;
+    g_autofree char *tester = NULL;
+    g_autofree char *release = NULL;
     g_auto(GStrv) tags = NULL;
     g_auto(GStrv) supplied = NULL;
     gboolean json = FALSE;
@@ -19,6 +29,10 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object a run", NULL},
         {"withhold", 0, 0, G_OPTION_ARG_NONE, &withhold,
          "Leave firmware and recordings out of bundles, and name them by hash", NULL},
+        {"tester", 0, 0, G_OPTION_ARG_FILENAME, &tester,
+         "Who answers for the test, for the record ($MANIKIN_TESTER)", "NAME"},
+        {"release", 0, 0, G_OPTION_ARG_FILENAME, &release,
+         "The firmware's version, for the record ($MANIKIN_RELEASE)", "TEXT"},
         MK_WITH_FLAG(supplied),
         G_OPTION_ENTRY_NULL,
     };
@@ -43,10 +57,11 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
         return mk_complain(error);
     }
 
-    MkJobOptions options = {.settings = &settings,
-                            .withhold = withhold,
-                            .json = json,
-                            .colour = g_log_writer_supports_color(STDOUT_FILENO) &&
-                                      g_getenv("NO_COLOR") == NULL};
+    MkJobOptions options = {
+        .settings = &settings,
+        .withhold = withhold,
+        .json = json,
+        .statement = {stated(tester, "MANIKIN_TESTER"), stated(release, "MANIKIN_RELEASE")},
+        .colour = g_log_writer_supports_color(STDOUT_FILENO) && g_getenv("NO_COLOR") == NULL};
     return mk_suite_run(plan, &options, workers, out);
 }

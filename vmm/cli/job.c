@@ -50,7 +50,11 @@ static gboolean write_files(const MkPlannedRun *run, MkResult *result, const MkJ
     result->bundle =
         result->digest != NULL ? g_build_filename(run->folder, "replay.zip", NULL) : NULL;
 
-    g_autofree char *document = mk_json_document(result, run->folder);
+    g_autoptr(JsonObject) object = mk_json_result(result, run->folder);
+    mk_record_add(object, result, run->files, &options->statement,
+                  options->settings->emulator.hypervisor != NULL);
+
+    g_autofree char *document = mk_json_render(object, TRUE);
     if ((result->bundle == NULL ||
          mk_bundle_write(result->bundle, result, document, &bundle, error)) &&
         mk_write_file(run->folder, "result.json", document, error)) {

@@ -3,6 +3,7 @@
 
 #include "vmm/cli/command.h"
 #include "vmm/cli/plan.h"
+#include "vmm/report/record.h"
 
 /* What all the jobs of a command share. */
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     gboolean json, colour, withhold;
     GCancellable *cancellable;
     MkOpenings *openings;
+    MkStatement statement;
 } MkJobOptions;
 
 typedef struct {

@@ -1,66 +1,10 @@
 #include "vmm/evidence/json.h"
 
 #include "device-models/parts/patient-groups.h"
+#include "vmm/evidence/fields.h"
 #include "vmm/evidence/text.h"
 #include "vmm/input/json.h"
 #include "vmm/scenario/fault-targets.h"
-
-static void put_text(JsonObject *object, const char *key, const char *text)
-{
-    g_autofree char *printable = text != NULL ? mk_printable(text) : NULL;
-
-    json_object_set_string_member(object, key, printable);
-}
-
-/* A path has to stay usable, so JSON's own escapes are all that it gets. */
-static void put_path(JsonObject *object, const char *key, const char *path)
-{
-    g_autofree char *valid = path != NULL ? g_utf8_make_valid(path, -1) : NULL;
-
-    json_object_set_string_member(object, key, valid);
-}
-
-static void put_count(JsonObject *object, const char *key, guint64 count)
-{
-    json_object_set_int_member(object, key, (gint64)count);
-}
-
-/* A negative time is null. */
-static void put_seconds(JsonObject *object, const char *key, MkTime time)
-{
-    if (time < 0) {
-        json_object_set_null_member(object, key);
-    } else {
-        json_object_set_double_member(object, key, (double)time / MK_SECOND);
-    }
-}
-
-static JsonArray *put_list(JsonObject *object, const char *key)
-{
-    JsonArray *list = json_array_new();
-
-    json_object_set_array_member(object, key, list);
-    return list;
-}
-
-static JsonObject *add_row(JsonArray *list)
-{
-    JsonObject *row = json_object_new();
-
-    json_array_add_object_element(list, row);
-    return row;
-}
-
-static void put_texts(JsonObject *object, const char *key, GStrv texts)
-{
-    JsonArray *list = put_list(object, key);
-
-    for (; *texts != NULL; texts++) {
-        g_autofree char *printable = mk_printable(*texts);
-
-        json_array_add_string_element(list, printable);
-    }
-}
 
 static JsonObject *summary(const MkResult *result, const char *folder)
 {
@@ -70,27 +14,27 @@ static JsonObject *summary(const MkResult *result, const char *folder)
     JsonObject *object = json_object_new();
     JsonObject *vary = json_object_new();
 
-    put_count(object, "format", MK_RESULT_FORMAT);
-    put_text(object, "name", name);
-    put_text(object, "verdict", mk_verdict_name(result->verdict));
-    put_texts(object, "reasons", reasons);
-    put_count(object, "seed", result->seed);
-    put_text(object, "digest", result->digest);
-    put_seconds(object, "virtual_seconds", result->end.time);
-    put_seconds(object, "wall_seconds", result->wall_microseconds * MK_MICROSECOND);
-    put_path(object, "bundle", result->bundle);
-    put_path(object, "folder", folder);
-    put_path(object, "scenario", scenario->path);
+    mk_put_count(object, "format", MK_RESULT_FORMAT);
+    mk_put_text(object, "name", name);
+    mk_put_text(object, "verdict", mk_verdict_name(result->verdict));
+    mk_put_texts(object, "reasons", reasons);
+    mk_put_count(object, "seed", result->seed);
+    mk_put_text(object, "digest", result->digest);
+    mk_put_seconds(object, "virtual_seconds", result->end.time);
+    mk_put_seconds(object, "wall_seconds", result->wall_microseconds * MK_MICROSECOND);
+    mk_put_path(object, "bundle", result->bundle);
+    mk_put_path(object, "folder", folder);
+    mk_put_path(object, "scenario", scenario->path);
     for (guint i = 0; i < scenario->variations->len; i++) {
         const MkVariation *variation = &g_array_index(scenario->variations, MkVariation, i);
 
-        put_text(vary, variation->name, variation->value);
+        mk_put_text(vary, variation->name, variation->value);
     }
     json_object_set_object_member(object, "vary", vary);
-    put_texts(object, "tags", scenario->tags);
-    put_texts(object, "covers", scenario->covers);
+    mk_put_texts(object, "tags", scenario->tags);
+    mk_put_texts(object, "covers", scenario->covers);
 
-    JsonArray *groups = put_list(object, "patient_groups");
+    JsonArray *groups = mk_put_list(object, "patient_groups");
     for (guint group = 0; group < MK_PATIENT_GROUPS; group++) {
         if (scenario->patient_groups >> group & 1) {
             json_array_add_string_element(groups, mk_patient_group_names[group]);
@@ -103,15 +47,15 @@ static void put_findings(JsonArray *list, const GPtrArray *findings)
 {
     for (guint i = 0; i < findings->len; i++) {
         const MkFinding *finding = g_ptr_array_index(findings, i);
-        JsonObject *row = add_row(list);
+        JsonObject *row = mk_add_row(list);
 
-        put_text(row, "verdict", mk_verdict_name(finding->verdict));
-        put_path(row, "file", finding->place.file);
-        put_count(row, "line", finding->place.line);
-        put_seconds(row, "seconds", finding->time);
-        put_text(row, "message", finding->expected);
-        put_text(row, "seen", finding->seen);
-        put_text(row, "location", finding->location);
+        mk_put_text(row, "verdict", mk_verdict_name(finding->verdict));
+        mk_put_path(row, "file", finding->place.file);
+        mk_put_count(row, "line", finding->place.line);
+        mk_put_seconds(row, "seconds", finding->time);
+        mk_put_text(row, "message", finding->expected);
+        mk_put_text(row, "seen", finding->seen);
+        mk_put_text(row, "location", finding->location);
     }
 }
 
@@ -119,30 +63,30 @@ static void put_outcomes(JsonArray *list, const GArray *outcomes, gboolean steps
 {
     for (guint i = 0; i < outcomes->len; i++) {
         const MkOutcome *outcome = &g_array_index(outcomes, MkOutcome, i);
-        JsonObject *row = add_row(list);
+        JsonObject *row = mk_add_row(list);
         const char *verdict = steps && outcome->count == 0 ? "not run"
                               : !outcome->judges && outcome->verdict == MK_PASS
                                   ? "done"
                                   : mk_verdict_name(outcome->verdict);
 
-        put_text(row, "kind", outcome->kind);
-        put_count(row, "line", outcome->label->place.line);
-        put_text(row, "name", outcome->label->name);
-        put_texts(row, "covers", outcome->label->covers);
-        put_text(row, "text", outcome->text);
-        put_text(row, "outcome", verdict);
-        put_count(row, "count", outcome->count);
-        put_seconds(row, "first_seconds", outcome->count > 0 ? outcome->first : -1);
+        mk_put_text(row, "kind", outcome->kind);
+        mk_put_count(row, "line", outcome->label->place.line);
+        mk_put_text(row, "name", outcome->label->name);
+        mk_put_texts(row, "covers", outcome->label->covers);
+        mk_put_text(row, "text", outcome->text);
+        mk_put_text(row, "outcome", verdict);
+        mk_put_count(row, "count", outcome->count);
+        mk_put_seconds(row, "first_seconds", outcome->count > 0 ? outcome->first : -1);
         if (outcome->limit >= 0) {
-            put_seconds(row, "within_seconds", outcome->limit);
-            put_seconds(row, "longest_delay_seconds", outcome->longest_delay);
-            put_count(row, "already_true", outcome->already_true);
-            put_seconds(row, "shortest_delay_seconds", outcome->shortest_delay);
-            put_seconds(row, "margin_seconds", mk_outcome_margin(outcome));
+            mk_put_seconds(row, "within_seconds", outcome->limit);
+            mk_put_seconds(row, "longest_delay_seconds", outcome->longest_delay);
+            mk_put_count(row, "already_true", outcome->already_true);
+            mk_put_seconds(row, "shortest_delay_seconds", outcome->shortest_delay);
+            mk_put_seconds(row, "margin_seconds", mk_outcome_margin(outcome));
         }
         if (outcome->earliest > 0) {
-            put_seconds(row, "after_seconds", outcome->earliest);
-            put_seconds(row, "early_margin_seconds", mk_outcome_early_margin(outcome));
+            mk_put_seconds(row, "after_seconds", outcome->earliest);
+            mk_put_seconds(row, "early_margin_seconds", mk_outcome_early_margin(outcome));
         }
     }
 }
@@ -153,17 +97,17 @@ static void put_faults(JsonArray *list, const MkResult *result)
         const MkFaultRecord *fault = &g_array_index(result->faults, MkFaultRecord, i);
         g_autofree char *target =
             mk_fault_target_name(result->scenario->device, fault->step->order.target);
-        JsonObject *row = add_row(list);
+        JsonObject *row = mk_add_row(list);
 
-        put_text(row, "fault", mk_fault_type(fault->step->order.fault)->name);
-        put_text(row, "part", target);
-        put_count(row, "line", fault->step->label.place.line);
-        put_seconds(row, "first_seconds", fault->first);
-        put_count(row, "injections", fault->injections);
+        mk_put_text(row, "fault", mk_fault_type(fault->step->order.fault)->name);
+        mk_put_text(row, "part", target);
+        mk_put_count(row, "line", fault->step->label.place.line);
+        mk_put_seconds(row, "first_seconds", fault->first);
+        mk_put_count(row, "injections", fault->injections);
         json_object_set_boolean_member(row, "met", fault->injections_met == fault->injections);
-        put_count(row, "meetings", fault->meetings);
+        mk_put_count(row, "meetings", fault->meetings);
         if (fault->starts != fault->injections) {
-            put_count(row, "starts", fault->starts);
+            mk_put_count(row, "starts", fault->starts);
         }
     }
 }
@@ -172,14 +116,14 @@ static void put_writes(JsonArray *list, const GArray *writes)
 {
     for (guint i = 0; i < writes->len; i++) {
         const MkWriteRecord *record = &g_array_index(writes, MkWriteRecord, i);
-        JsonObject *row = add_row(list);
+        JsonObject *row = mk_add_row(list);
 
-        put_text(row, "variable", record->write->name);
-        put_count(row, "address", record->write->variable.address);
-        put_text(row, "value", record->write->text);
-        put_count(row, "line", record->step->label.place.line);
-        put_seconds(row, "first_seconds", record->first);
-        put_count(row, "count", record->count);
+        mk_put_text(row, "variable", record->write->name);
+        mk_put_count(row, "address", record->write->variable.address);
+        mk_put_text(row, "value", record->write->text);
+        mk_put_count(row, "line", record->step->label.place.line);
+        mk_put_seconds(row, "first_seconds", record->first);
+        mk_put_count(row, "count", record->count);
     }
 }
 
@@ -190,10 +134,10 @@ static void put_snapshots(JsonArray *list, const MkJournal *journal)
 
         if (entry->kind == MK_MARK_SNAPSHOT) {
             g_autofree char *name = mk_journal_text(journal, i);
-            JsonObject *row = add_row(list);
+            JsonObject *row = mk_add_row(list);
 
-            put_text(row, "name", name);
-            put_seconds(row, "seconds", entry->time);
+            mk_put_text(row, "name", name);
+            mk_put_seconds(row, "seconds", entry->time);
         }
     }
 }
@@ -202,13 +146,13 @@ static void put_incidents(JsonArray *list, const GArray *incidents)
 {
     for (guint i = 0; i < incidents->len; i++) {
         const MkIncidentRecord *incident = &g_array_index(incidents, MkIncidentRecord, i);
-        JsonObject *row = add_row(list);
+        JsonObject *row = mk_add_row(list);
 
-        put_text(row, "kind", incident->name);
-        put_seconds(row, "seconds", incident->time);
+        mk_put_text(row, "kind", incident->name);
+        mk_put_seconds(row, "seconds", incident->time);
         json_object_set_boolean_member(row, "allowed", incident->allowed);
-        put_text(row, "message", incident->description);
-        put_text(row, "location", incident->location);
+        mk_put_text(row, "message", incident->description);
+        mk_put_text(row, "location", incident->location);
     }
 }
 
@@ -218,13 +162,13 @@ static void put_unmodelled(JsonArray *list, const GArray *notes)
         const MkNote *note = &g_array_index(notes, MkNote, i);
 
         if (note->kind == MK_NOTE_UNMODELLED_READ || note->kind == MK_NOTE_UNMODELLED_WRITE) {
-            JsonObject *row = add_row(list);
+            JsonObject *row = mk_add_row(list);
 
-            put_text(row, "what", note->text);
-            put_text(row, "access", note->kind == MK_NOTE_UNMODELLED_READ ? "read" : "write");
-            put_count(row, "count", note->count);
-            put_seconds(row, "first_seconds", note->first);
-            put_seconds(row, "last_seconds", note->last);
+            mk_put_text(row, "what", note->text);
+            mk_put_text(row, "access", note->kind == MK_NOTE_UNMODELLED_READ ? "read" : "write");
+            mk_put_count(row, "count", note->count);
+            mk_put_seconds(row, "first_seconds", note->first);
+            mk_put_seconds(row, "last_seconds", note->last);
         }
     }
 }
@@ -236,33 +180,40 @@ char *mk_json_line(const MkResult *result, const char *folder)
     return mk_json_render(object, FALSE);
 }
 
-char *mk_json_document(const MkResult *result, const char *folder)
+JsonObject *mk_json_result(const MkResult *result, const char *folder)
 {
     const MkDevice *device = result->scenario->device;
     g_auto(GStrv) remarks = mk_result_remarks(result);
-    g_autoptr(JsonObject) object = summary(result, folder);
+    JsonObject *object = summary(result, folder);
 
-    put_text(object, "manikin", MK_VERSION);
-    put_text(object, "chip", device->chip->name);
+    mk_put_text(object, "manikin", MK_VERSION);
+    mk_put_text(object, "chip", device->chip->name);
 
-    JsonArray *firmware = put_list(object, "firmware");
+    JsonArray *firmware = mk_put_list(object, "firmware");
     for (guint i = 0; i < device->firmware_files->len; i++) {
-        put_path(add_row(firmware), "path",
-                 g_array_index(device->firmware_files, MkFirmwareFile, i).path);
+        mk_put_path(mk_add_row(firmware), "path",
+                    g_array_index(device->firmware_files, MkFirmwareFile, i).path);
     }
-    put_count(object, "instructions", result->end.instructions);
-    put_seconds(object, "shared_seconds", result->shared);
-    put_count(object, "events", result->events);
-    put_findings(put_list(object, "findings"), result->findings);
-    put_outcomes(put_list(object, "steps"), result->steps, TRUE);
-    put_outcomes(put_list(object, "checks"), result->checks, FALSE);
-    put_faults(put_list(object, "faults"), result);
-    put_writes(put_list(object, "writes"), result->writes);
-    put_snapshots(put_list(object, "snapshots"), result->journal);
-    put_count(object, "incident_count", result->incident_count);
-    put_count(object, "egress_count", result->egress_count);
-    put_incidents(put_list(object, "incidents"), result->incidents);
-    put_unmodelled(put_list(object, "unmodelled"), result->notes);
-    put_texts(object, "notes", remarks);
+    mk_put_count(object, "instructions", result->end.instructions);
+    mk_put_seconds(object, "shared_seconds", result->shared);
+    mk_put_count(object, "events", result->events);
+    put_findings(mk_put_list(object, "findings"), result->findings);
+    put_outcomes(mk_put_list(object, "steps"), result->steps, TRUE);
+    put_outcomes(mk_put_list(object, "checks"), result->checks, FALSE);
+    put_faults(mk_put_list(object, "faults"), result);
+    put_writes(mk_put_list(object, "writes"), result->writes);
+    put_snapshots(mk_put_list(object, "snapshots"), result->journal);
+    mk_put_count(object, "incident_count", result->incident_count);
+    mk_put_count(object, "egress_count", result->egress_count);
+    put_incidents(mk_put_list(object, "incidents"), result->incidents);
+    put_unmodelled(mk_put_list(object, "unmodelled"), result->notes);
+    mk_put_texts(object, "notes", remarks);
+    return object;
+}
+
+char *mk_json_document(const MkResult *result, const char *folder)
+{
+    g_autoptr(JsonObject) object = mk_json_result(result, folder);
+
     return mk_json_render(object, TRUE);
 }

@@ -7,6 +7,7 @@ struct MkFiles {
     GMutex lock;
     gboolean closed;
     GHashTable *contents; /* path -> GBytes */
+    GHashTable *hashes;   /* path -> text */
 };
 
 MkFiles *mk_files_new(void)
@@ -16,6 +17,7 @@ MkFiles *mk_files_new(void)
     g_mutex_init(&files->lock);
     files->contents =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    files->hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return files;
 }
 
@@ -30,11 +32,13 @@ MkFiles *mk_files_new_closed(void)
 void mk_files_put(MkFiles *files, const char *path, GBytes *contents)
 {
     g_hash_table_insert(files->contents, g_strdup(path), g_bytes_ref(contents));
+    g_hash_table_remove(files->hashes, path);
 }
 
 void mk_files_free(MkFiles *files)
 {
     g_hash_table_unref(files->contents);
+    g_hash_table_unref(files->hashes);
     g_mutex_clear(&files->lock);
     g_free(files);
 }
@@ -90,6 +94,19 @@ GBytes *mk_files_read(MkFiles *files, const char *path, gsize limit, GError **er
         g_hash_table_insert(files->contents, g_strdup(path), bytes);
     }
     return g_bytes_get_size(bytes) > limit ? refuse_size(path, limit, error) : g_bytes_ref(bytes);
+}
+
+const char *mk_files_hash(MkFiles *files, const char *path)
+{
+    g_autoptr(GBytes) contents = mk_files_read(files, path, G_MAXSIZE, NULL);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&files->lock);
+    char *hash = g_hash_table_lookup(files->hashes, path);
+
+    if (hash == NULL && contents != NULL) {
+        hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents);
+        g_hash_table_insert(files->hashes, g_strdup(path), hash);
+    }
+    return hash;
 }
 
 char *mk_files_resolve(const char *named_in, const char *name)

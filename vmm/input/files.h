@@ -20,5 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkFiles, mk_files_free)
  * regular file, or is over `limit` bytes, is refused unread. The message names the path. */
 GBytes *mk_files_read(MkFiles *files, const char *path, gsize limit, GError **error);
 
+/* Its SHA-256 in hexadecimal, borrowed. NULL if it cannot be read. */
+const char *mk_files_hash(MkFiles *files, const char *path);
+
 /* The path of a file that `named_in` names. */
 char *mk_files_resolve(const char *named_in, const char *name);

@@ -27,6 +27,7 @@ typedef enum {
     MK_MESSAGE_RECORDING, /* MkRecordingSetup, then the samples */
     MK_MESSAGE_VARIABLE,  /* MkVariableSetup */
     MK_MESSAGE_PHY,       /* MkPhySetup */
+    MK_MESSAGE_TAP,       /* nothing; see mk_board_tap */
     MK_MESSAGE_FLASH,     /* its contents */
 
     /* To the emulator, once it is stopped. */

@@ -24,6 +24,11 @@ static void serve_flash(const MkMessage *message)
     mk_memory_load_flash(message->data, message->size);
 }
 
+static void serve_tap(const MkMessage *message G_GNUC_UNUSED)
+{
+    mk_board_tap(mk_machine.board);
+}
+
 static void serve_run(const MkMessage *message)
 {
     MkStop stop = mk_run(message->data);
@@ -134,6 +139,7 @@ static const struct {
     [MK_MESSAGE_PART] = {mk_wire_part, sizeof(MkPartSetup)},
     [MK_MESSAGE_RECORDING] = {mk_wire_recording, sizeof(MkRecordingSetup)},
     [MK_MESSAGE_PHY] = {mk_wire_phy, sizeof(MkPhySetup)},
+    [MK_MESSAGE_TAP] = {serve_tap, 0},
     [MK_MESSAGE_FLASH] = {serve_flash, 0},
     [MK_MESSAGE_COMMAND] = {serve_command, sizeof(MkCommand)},
     [MK_MESSAGE_RUN] = {serve_run, sizeof(MkRunOrder)},

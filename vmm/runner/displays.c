@@ -10,6 +10,7 @@ static void clear_display(void *element)
     g_free(display->file_name);
     g_free(display->contents);
     g_free(display->rows);
+    g_bytes_unref(display->pixels);
 }
 
 GArray *mk_displays_new(void)
@@ -60,13 +61,18 @@ static MkDisplay describe(const MkDevicePart *part, GBytes *shown)
     const void *data = g_bytes_get_data(shown, &size);
 
     if (part->type->draw != NULL) {
-        return (MkDisplay){g_strdup(part->name), g_strconcat(part->name, ".pbm", NULL),
-                           as_bitmap(part->type, data), as_blocks(part->type, data)};
+        return (MkDisplay){g_strdup(part->name),        g_strconcat(part->name, ".pbm", NULL),
+                           as_bitmap(part->type, data), as_blocks(part->type, data),
+                           g_bytes_ref(shown),          part->type->width};
     }
 
     char *rows = g_utf8_make_valid(size > 0 ? data : "", (gssize)size);
-    return (MkDisplay){g_strdup(part->name), g_strconcat(part->name, ".txt", NULL),
-                       g_strconcat(rows, "\n", NULL), rows};
+    return (MkDisplay){g_strdup(part->name),
+                       g_strconcat(part->name, ".txt", NULL),
+                       g_strconcat(rows, "\n", NULL),
+                       rows,
+                       NULL,
+                       0};
 }
 
 gboolean mk_displays_read(MkEmulator *emulator, const MkDevice *device, GArray *displays,

@@ -8,6 +8,8 @@ typedef struct {
     char *file_name; /* NAME.txt or NAME.pbm */
     char *contents;  /* of that file */
     char *rows;      /* for a terminal, with "\n" between them; raw */
+    GBytes *pixels;  /* a byte each, row by row; NULL if it shows text */
+    guint width;
 } MkDisplay;
 
 GArray *mk_displays_new(void);

@@ -5,10 +5,14 @@
 
 void mk_session_change_faults(MkSession *session)
 {
+    const MkObserver *observer = &session->options->observer;
     MkFaultChange change;
 
     while (mk_injections_take(session->injections, session->trace->signals, mk_session_now(session),
                               &change)) {
+        if (observer->fault != NULL) {
+            observer->fault(observer->context, mk_session_now(session), &change);
+        }
         if (change.order.fault < MK_BOARD_FAULTS) {
             mk_session_command(session, mk_fault_command(&change), &change.order);
         } else {

@@ -66,7 +66,7 @@ void mk_openings_free(MkOpenings *openings)
 /* Runs with one key have the same board, and the same steps before this one. */
 static char *key_of(const void *file, const MkScenario *scenario, guint step, guint64 varies)
 {
-    g_autoptr(GArray) variables = mk_variables_watched(scenario, NULL);
+    g_autoptr(GArray) variables = mk_variables_watched(scenario, NULL, NULL);
     g_autofree char *watched =
         g_base64_encode((const guchar *)variables->data, variables->len * sizeof(MkVariableSetup));
     GString *key = g_string_new(NULL);

@@ -85,6 +85,8 @@ static void locate_findings(const MkSession *session)
             return;
         }
         finding->location = mk_diagnose_location(mk_player_emulator(player), session->device, NULL);
+        mk_observer_show(&session->options->observer, mk_player_emulator(player), session->device,
+                         finding->place.line, TRUE);
     }
 }
 

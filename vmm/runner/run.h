@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vmm/runner/limits.h"
+#include "vmm/runner/observer.h"
 #include "vmm/runner/openings.h"
 #include "vmm/runner/result.h"
 
@@ -18,6 +19,8 @@ typedef struct {
     /* The same: each frame as it leaves the device, and all that happens on the network. */
     void (*transmitted)(void *context, const MkFrame *frame);
     MkNetworkListener *networked;
+
+    MkObserver observer; /* all zero for none */
 
     /* Where runs share their beginnings, and this run's sweep there; or NULL. */
     MkOpenings *openings;

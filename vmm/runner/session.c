@@ -77,6 +77,9 @@ static void take_event(void *context, const MkEvent *event)
     session->result->events++;
     mk_monitor_advance(session->monitor, event->time);
     mk_trace_take(session->trace, event);
+    if (options->observer.event != NULL) {
+        options->observer.event(options->observer.context, event);
+    }
     if (event->kind == MK_EVENT_FAULT_MET) {
         mk_injections_met(session->injections, event->channel);
     } else if (event->kind == MK_EVENT_FAULT_PASSED) {
@@ -107,8 +110,12 @@ static void take_frame(void *context, const MkFrame *frame)
 static void take_incident(void *context, const MkIncident *incident)
 {
     MkSession *session = context;
+    const MkObserver *observer = &session->options->observer;
 
     mk_monitor_advance(session->monitor, incident->time);
+    if (observer->incident != NULL) {
+        observer->incident(observer->context, incident);
+    }
     if (incident->kind == MK_INCIDENT_RESET) {
         mk_trace_restart(session->trace, incident->time);
     }
@@ -134,8 +141,11 @@ void mk_session_open(MkSession *session, MkResult *result, const MkRunOptions *o
         .next_digest = MK_SECOND,
     };
     session->monitor = mk_monitor_new(scenario->checks, session->trace, result->findings);
+    mk_monitor_listen(session->monitor, options->observer.met, options->observer.context);
+    mk_signals_listen(session->trace->signals, options->observer.set, options->observer.context);
 
-    session->variables = mk_variables_watched(scenario, session->variable_signals);
+    session->variables =
+        mk_variables_watched(scenario, options->observer.signals, session->variable_signals);
 
     MkLaunch launch = {.program = options->emulator,
                        .device = session->device,
@@ -147,6 +157,7 @@ void mk_session_open(MkSession *session, MkResult *result, const MkRunOptions *o
                        .frame = take_frame,
                        .context = session,
                        .cover = options->cover,
+                       .taps = options->observer.taps,
                        .kept = options->kept,
                        .variables = session->variables};
     if (session->device->network != NULL) {

@@ -74,6 +74,10 @@ void mk_setting_apply(MkSession *session, const MkSetting *setting)
         set_analog(session, signal, setting);
     } else if (signal->type == MK_TYPE_RECORDING) {
         set_heart_rate(session, setting);
+        mk_signals_set(session->trace->signals, setting->signal, mk_session_now(session),
+                       &(MkCourse){.known = setting->recording != NULL,
+                                   .recording = setting->recording,
+                                   .origin = mk_session_now(session) - setting->offset});
         give(session, signal, setting, MK_COMMAND_PLAY);
     } else {
         mk_signals_ramp(session->trace->signals, setting->signal, mk_session_now(session),

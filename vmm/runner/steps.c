@@ -197,15 +197,33 @@ static void prepare(const MkStep *step, void *context)
     g_array_append_val(session->result->steps, outcome);
 }
 
+/* Of a step in a loop, only the first pass and a failure are worth a look at the displays. */
+static void tell_observer(const MkSession *session, const MkStep *step, const MkOutcome *outcome,
+                          MkTime start)
+{
+    const MkObserver *observer = &session->options->observer;
+    gboolean failed = outcome->verdict == MK_FAIL;
+
+    if (observer->stepped != NULL) {
+        observer->stepped(observer->context, step, outcome, start, mk_session_now(session));
+    }
+    if (session->error == NULL && (failed || (outcome->judges && outcome->count == 1))) {
+        mk_observer_show(observer, session->emulator, session->device, step->label.place.line,
+                         failed);
+    }
+}
+
 static void run_step(const Walk *walk, const MkStep *step)
 {
     MkSession *session = walk->session;
     guint position = GPOINTER_TO_UINT(g_hash_table_lookup(walk->positions, step));
     MkOutcome *outcome = &g_array_index(session->result->steps, MkOutcome, position);
+    MkTime start = mk_session_now(session);
 
-    mk_outcome_begin(outcome, mk_session_now(session));
+    mk_outcome_begin(outcome, start);
     if (step->kind != MK_STEP_REPEAT) {
         kinds[step->kind].run(session, step, outcome);
+        tell_observer(session, step, outcome, start);
         return;
     }
     for (guint pass = 0; pass < step->count; pass++) {

@@ -37,12 +37,15 @@ static MkVariableSetup setup_for(const MkDeviceReading *reading, guint8 uses)
     return setup;
 }
 
-GArray *mk_variables_watched(const MkScenario *scenario, GArray *signals)
+GArray *mk_variables_watched(const MkScenario *scenario, const GArray *also, GArray *signals)
 {
     const MkDevice *device = scenario->device;
     g_autofree guint8 *uses = g_new0(guint8, device->signals->len);
     GArray *setups = g_array_new(FALSE, FALSE, sizeof(MkVariableSetup));
 
+    for (guint i = 0; also != NULL && i < also->len; i++) {
+        uses[g_array_index(also, guint, i)] = NAMED;
+    }
     mk_steps_visit(scenario->steps, note_step, uses);
     for (guint i = 0; i < scenario->checks->len; i++) {
         const MkCheck *check = g_ptr_array_index(scenario->checks, i);

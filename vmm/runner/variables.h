@@ -5,5 +5,5 @@
 #include "vmm/scenario/scenario.h"
 
 /* MkVariableSetup, for those that a step or check names. `signals`, if not NULL, receives the
- * signal of each, as guint. */
-GArray *mk_variables_watched(const MkScenario *scenario, GArray *signals);
+ * signal of each, as guint. `also` may be NULL, or lists more signals to watch. */
+GArray *mk_variables_watched(const MkScenario *scenario, const GArray *also, GArray *signals);

@@ -102,7 +102,8 @@ gboolean mk_wiring_send(MkLine *line, const MkLaunch *launch, GError **error)
 {
     return describe_chip(line, launch, error) && describe_wiring(line, launch, error) &&
            describe_phy(line, launch->device, error) && describe_recordings(line, launch, error) &&
-           describe_variables(line, launch, error);
+           describe_variables(line, launch, error) &&
+           (!launch->taps || mk_line_send(line, MK_MESSAGE_TAP, NULL, 0, NULL, 0, error));
 }
 
 gboolean mk_wiring_has(const MkLaunch *launch, const MkEvent *event)
@@ -133,6 +134,10 @@ gboolean mk_wiring_has(const MkLaunch *launch, const MkEvent *event)
     case MK_EVENT_LINK:
     case MK_EVENT_LINK_MISSED:
         return device->ethernet.present && (event->value == 0 || event->value == 1);
+    case MK_EVENT_TAPPED:
+    case MK_EVENT_SELECTED:
+        return launch->taps && event->value >= 0 && event->value < 0x1p48 && event->detail >= 0 &&
+               event->detail <= MK_DIGEST_I2C_ERROR;
     case MK_EVENT_VARIABLE:
         return launch->variables != NULL && event->channel < launch->variables->len &&
                event->value >= 0 && event->value <= UINT32_MAX && event->detail >= 0 &&

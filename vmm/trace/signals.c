@@ -19,6 +19,8 @@ struct MkSignals {
     const MkDevice *device;
     Track *tracks;
     guint64 revision;
+    MkSignalListener *listener; /* or NULL */
+    void *context;
 };
 
 MkSignals *mk_signals_new(const MkDevice *device)
@@ -50,6 +52,15 @@ void mk_signals_free(MkSignals *signals)
     }
     g_free(signals->tracks);
     g_free(signals);
+}
+
+void mk_signals_listen(MkSignals *signals, MkSignalListener *listener, void *context)
+{
+    signals->listener = listener;
+    signals->context = context;
+    for (guint i = 0; listener != NULL && i < signals->device->signals->len; i++) {
+        listener(context, i, 0, &signals->tracks[i].present.course);
+    }
 }
 
 const MkSignal *mk_signals_describe(const MkSignals *signals, guint signal)
@@ -114,6 +125,9 @@ void mk_signals_set(MkSignals *signals, guint signal, MkTime now, const MkCourse
         track->last_value = now;
     }
     track->revision = ++signals->revision;
+    if (signals->listener != NULL) {
+        signals->listener(signals->context, signal, now, &track->present.course);
+    }
 }
 
 void mk_signals_set_number(MkSignals *signals, guint signal, MkTime now, double number)

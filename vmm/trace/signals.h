@@ -10,6 +10,10 @@ typedef struct MkSignals MkSignals;
 MkSignals *mk_signals_new(const MkDevice *device);
 void mk_signals_free(MkSignals *signals);
 
+/* It hears at once of each signal as it is at time 0, and then of every setting. */
+typedef void MkSignalListener(void *context, guint signal, MkTime now, const MkCourse *course);
+void mk_signals_listen(MkSignals *signals, MkSignalListener *listener, void *context);
+
 const MkSignal *mk_signals_describe(const MkSignals *signals, guint signal);
 
 /* The signal with this source and index. It must exist. */
