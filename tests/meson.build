@@ -26,6 +26,7 @@ subdir('faults')
 subdir('replay')
 subdir('explore')
 subdir('libvirt')
+subdir('release')
 subdir('benchmark')
 
 foreach program : test_programs

@@ -23,30 +23,35 @@ static void on_host(Desk *desk, const char *who, const char *driver, const char 
         skip(); /* a container without namespaces */
     }
     desk_write(desk, "script", desk_format(desk, "%s%s", preamble, script));
-    assert_int_equal(desk_run(desk, "cp " PROGRAM("flood") " build/images/oximeter/oximeter.elf " OXIMETER
-                                    "/unplug.yaml " OXIMETER "/device.yaml ."), 0);
-    if (desk_run(desk, desk_format(desk, "source/tests/libvirt/host %s %s script", who, driver)) != 0) {
+    assert_int_equal(desk_run(desk,
+                              "cp " PROGRAM("flood") " build/images/oximeter/oximeter.elf " OXIMETER
+                                                     "/unplug.yaml " OXIMETER "/device.yaml ."),
+                     0);
+    if (desk_run(desk, desk_format(desk, "source/tests/libvirt/host %s %s script", who, driver)) !=
+        0) {
         fail_msg("exit %d\n%s%s", desk->code, desk->out, desk->err);
     }
 }
 
 static void assert_launches(Desk *desk, const char *who, const char *driver)
 {
-    on_host(desk, who, driver,
-            "./manikin run unplug.yaml --firmware oximeter.elf --out direct\n"
-            "run unplug.yaml --firmware oximeter.elf --out managed\n"
-            "! emulator || exit 1\n"
-            "endless\n"
-            "own=$(sed -n 's/^Seccomp_filters:.//p' /proc/$$/status)\n"
-            "echo unsealed $(grep -L \"^Seccomp_filters:.$((own + 1))\" /proc/$(emulator)/task/*/status).\n"
-            "kill -STOP $(emulator)\n"
-            "kill -KILL $manikin\n"
-            "soon '! emulator'\n"
-            "case $uri in\n"
-            "*embed*) ./manikin boot flood.elf --chip stm32f407 --for 1ms --connect $uri >/dev/null\n"
-            "  test -z \"$(find embed/run -name 'manikin-*.xml')\" ;;\n"
-            "*) soon 'test -z \"$(domains)\"' ;;\n"
-            "esac\n");
+    on_host(
+        desk, who, driver,
+        "./manikin run unplug.yaml --firmware oximeter.elf --out direct\n"
+        "run unplug.yaml --firmware oximeter.elf --out managed\n"
+        "! emulator || exit 1\n"
+        "endless\n"
+        "own=$(sed -n 's/^Seccomp_filters:.//p' /proc/$$/status)\n"
+        "echo unsealed $(grep -L \"^Seccomp_filters:.$((own + 1))\" "
+        "/proc/$(emulator)/task/*/status).\n"
+        "kill -STOP $(emulator)\n"
+        "kill -KILL $manikin\n"
+        "soon '! emulator'\n"
+        "case $uri in\n"
+        "*embed*) ./manikin boot flood.elf --chip stm32f407 --for 1ms --connect $uri >/dev/null\n"
+        "  test -z \"$(find embed/run -name 'manikin-*.xml')\" ;;\n"
+        "*) soon 'test -z \"$(domains)\"' ;;\n"
+        "esac\n");
     assert_contains(desk->out, "unsealed .");
 
     const char *direct = field(desk, desk_read_json(desk, "direct/unplug/result.json"), "digest");
@@ -94,7 +99,8 @@ static void virsh_shows_pauses_and_ends_a_run(void **state)
     assert_true(g_regex_match_simple("^Persistent: +no$.*^paused$.*^running$", desk->out,
                                      G_REGEX_MULTILINE | G_REGEX_DOTALL, 0));
     assert_contains(desk->out, "destroyed: exit 4 manikin: the emulator ended under libvirt");
-    assert_contains(desk->out, "reset: exit 4 manikin: the emulator ended under libvirt: it was reset");
+    assert_contains(desk->out,
+                    "reset: exit 4 manikin: the emulator ended under libvirt: it was reset");
     assert_contains(desk->out, "through libvirt\n");
     assert_contains(desk->out, "every drill was refused");
     assert_contains(desk->out, "left: .");
@@ -104,8 +110,9 @@ static void an_interrupt_ends_an_embedded_suite_in_good_order(void **state)
 {
     Desk *desk = *state;
 
-    desk_write(desk, "long.yaml",
-               "manikin: 1\ndevice: {chip: stm32f407, firmware: oximeter.elf}\nsteps: [wait: 100d]");
+    desk_write(
+        desk, "long.yaml",
+        "manikin: 1\ndevice: {chip: stm32f407, firmware: oximeter.elf}\nsteps: [wait: 100d]");
     on_host(desk, "user", "embed",
             "./manikin run --connect $uri long.yaml & manikin=$!\n"
             "soon emulator\n"
@@ -122,11 +129,12 @@ static void libvirts_errors_come_with_their_mend(void **state)
 {
     Desk *desk = *state;
 
-    on_host(desk, "user", "embed",
-            "try() { ./manikin boot flood.elf --chip stm32f407 --connect $1 2>&1 || echo exit $?; }\n"
-            "try qemu:///session?socket=$PWD/absent\n"
-            "LIBVIRT_DRIVER_DIR=$PWD/etc try $uri\n"
-            "rm manikin-qemu; try $uri\n");
+    on_host(
+        desk, "user", "embed",
+        "try() { ./manikin boot flood.elf --chip stm32f407 --connect $1 2>&1 || echo exit $?; }\n"
+        "try qemu:///session?socket=$PWD/absent\n"
+        "LIBVIRT_DRIVER_DIR=$PWD/etc try $uri\n"
+        "rm manikin-qemu; try $uri\n");
     assert_contains(desk->out, "or use qemu:///embed?root=DIR, which needs none\nexit 4");
     assert_contains(desk->out, "; install libvirt-daemon-driver-qemu\nexit 4");
     assert_contains(desk->out, "; ./bootstrap build makes it\nexit 4");
@@ -136,10 +144,11 @@ static void root_is_told_which_account_or_permission_libvirt_lacks(void **state)
 {
     Desk *desk = *state;
 
-    on_host(desk, "root", "system",
-            "try() { ./manikin boot flood.elf --chip stm32f407 --connect $1 2>&1 || echo exit $?; }\n"
-            "chmod 700 manikin-qemu; try $uri\n"
-            "echo 'root:x:0:0::/:/bin/sh' >/etc/passwd; try qemu:///embed?root=$PWD/embed\n");
+    on_host(
+        desk, "root", "system",
+        "try() { ./manikin boot flood.elf --chip stm32f407 --connect $1 2>&1 || echo exit $?; }\n"
+        "chmod 700 manikin-qemu; try $uri\n"
+        "echo 'root:x:0:0::/:/bin/sh' >/etc/passwd; try qemu:///embed?root=$PWD/embed\n");
     assert_contains(desk->out, "libvirt's own user must be able to reach and run that file");
     assert_contains(desk->out, "adduser --system --group --no-create-home libvirt-qemu\nexit 4");
 }

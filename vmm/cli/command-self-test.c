@@ -20,7 +20,7 @@ typedef struct {
 
 static const Case cases[] = {
     {"expect", "expect.yaml", "oximeter", "stale-value", "expected missing(shown_spo2) within"},
-    {"after", "after.yaml", "infusion-pump", "hair-trigger", "expected alarm_led"},
+    {"after", "after.yaml", "infusion-pump", "hair-trigger", "expected alarm_led no sooner than"},
     {"keep", "keep.yaml", "ecg-monitor", "no-mains-filter", "expected abs(shown_rate - 72) <= 3"},
     {"receive", "receive.yaml", "ecg-monitor", "no-lead-off", "expected 'ALARM lead-off'"},
     {"never", "never.yaml", "oximeter", "deep-stack", "expected never cpu.stack > 2048"},
@@ -28,8 +28,10 @@ static const Case cases[] = {
     {"pattern", "pattern.yaml", "oximeter", "slow-lamp", "to follow high-priority-light"},
     {"CPU fault", "cpu-fault.yaml", "oximeter", "factory-command", "cpu-fault"},
     {"watchdog", "watchdog.yaml", "oximeter", "hang", "reset.watchdog"},
-    {"unmet fault", "unmet-fault.yaml", "oximeter", NULL, "never met"},
-    {"idle check", "idle-check.yaml", "oximeter", NULL, "never"},
+    {"egress", "egress.yaml", "ecg-monitor", "calls-home", "egress: "},
+    {"never_sent", "never-sent.yaml", "ecg-monitor", "calls-home", "never to be sent"},
+    {"unmet fault", "unmet-fault.yaml", "oximeter", NULL, "never met the nack"},
+    {"idle check", "idle-check.yaml", "oximeter", NULL, "this check never fired"},
 };
 
 /* From the program's folder: in a checkout's build, and under an install prefix. */

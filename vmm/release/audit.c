@@ -44,12 +44,17 @@ static gboolean rule_on_signer(GTree *package, const char *signers, GArray *ruli
     return TRUE;
 }
 
+static GDateTime *date_of(JsonObject *decision, const char *key)
+{
+    return g_date_time_new_from_iso8601(mk_json_text(decision, key, ""), NULL);
+}
+
 static void rule_on_dates(JsonObject *decision, GArray *rulings)
 {
     const char *from = mk_json_text(decision, "decided", "");
     const char *until = mk_json_text(decision, "expires", "");
-    g_autoptr(GDateTime) decided = g_date_time_new_from_iso8601(from, NULL);
-    g_autoptr(GDateTime) expires = g_date_time_new_from_iso8601(until, NULL);
+    g_autoptr(GDateTime) decided = date_of(decision, "decided");
+    g_autoptr(GDateTime) expires = date_of(decision, "expires");
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
 
     if (decided == NULL || expires == NULL) {
@@ -87,6 +92,16 @@ static void rule_on_decision(JsonObject *decision, GArray *rulings)
     }
 }
 
+static gboolean outlasts_policy(JsonObject *decision, const MkPolicy *policy)
+{
+    g_autoptr(GDateTime) decided = date_of(decision, "decided");
+    g_autoptr(GDateTime) expires = date_of(decision, "expires");
+
+    return decided != NULL && expires != NULL &&
+           g_date_time_difference(expires, decided) >=
+               policy->valid_for / MK_MICROSECOND + G_TIME_SPAN_SECOND;
+}
+
 /* Does the gate's work again, so that not even the signer has to be believed. */
 static gboolean decide_again(GTree *package, JsonObject *decision, const MkWitnessOptions *options,
                              GArray *rulings, GError **error)
@@ -107,6 +122,10 @@ static gboolean decide_again(GTree *package, JsonObject *decision, const MkWitne
         return FALSE;
     }
     mk_decide(policy, results, again);
+    if (outlasts_policy(decision, policy)) {
+        mk_rule(again, MK_RULING_FAIL, "expiry",
+                "the approval lasts longer than its policy allows");
+    }
     for (guint i = 0; i < again->len; i++) {
         const MkRuling *ruling = &g_array_index(again, MkRuling, i);
 

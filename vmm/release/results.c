@@ -180,8 +180,9 @@ static void rule_on_sweeps(const MkResults *results, GArray *rulings)
         if (!g_hash_table_contains(sweeps, scenario)) {
             g_hash_table_insert(sweeps, g_strdup(scenario), g_hash_table_new(NULL, NULL));
         }
-        g_hash_table_add(g_hash_table_lookup(sweeps, scenario),
-                         GINT_TO_POINTER(mk_json_whole(run->manifest, "combination", 0)));
+        g_hash_table_add(
+            g_hash_table_lookup(sweeps, scenario),
+            GINT_TO_POINTER(mk_json_whole(run->manifest, "combination", 0) % run->sweep_size));
     }
     for (guint i = 0; i < results->runs->len; i++) {
         const MkWitness *run = &g_array_index(results->runs, MkWitness, i);

@@ -1,5 +1,5 @@
 /* Reads mappings by tables of their keys. Each call sets MK_ERROR_INPUT, with the place of the
- * mistake. Private to this folder. */
+ * mistake. Only for readers of YAML files. */
 #pragma once
 
 #include "vmm/scenario/loader.h"

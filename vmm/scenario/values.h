@@ -1,5 +1,5 @@
 /* Readers of the values that device and scenario files have in common. Each sets MK_ERROR_INPUT,
- * with the node's place. Private to this folder. */
+ * with the node's place. Only for readers of YAML files. */
 #pragma once
 
 #include "vmm/scenario/keys.h"

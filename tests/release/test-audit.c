@@ -1,0 +1,193 @@
+/* What `audit` says of packages that are sound, altered, and signed by someone else. */
+#include "tests/release/office.h"
+
+/* Leaves p.zip, and its files in p/. */
+static void make_package(Desk *desk)
+{
+    run_suite(desk, PASS);
+    gate(desk, PASS, "requirements: [REQ-1]");
+    shell(desk, "unzip -q p.zip -d p; echo \"qa@example.org $(cat key.pub)\" >signers");
+}
+
+static void assert_audit(Desk *desk, int code, const char *arguments, const char *line)
+{
+    desk_manikin(desk, code, "audit %s", arguments);
+    assert_contains(desk->out, line);
+}
+
+/* Signs p/ anew, with all its hashes mended. */
+static void sign_again(Desk *desk, const char *key, const char *space)
+{
+    shell(desk, desk_format(desk,
+                            "cd p; rm SHA256SUMS*; find * -type f | xargs sha256sum >../sums\n"
+                            "mv ../sums SHA256SUMS; ssh-keygen -Y sign -n %s -f ../%s SHA256SUMS",
+                            space, key));
+}
+
+static void standard_tools_verify_a_package_as_the_manual_says(void **state)
+{
+    Desk *desk = *state;
+
+    make_package(desk);
+    shell(desk,
+          "cp p.zip manikin-evidence.zip; cp signers allowed_signers\n"
+          "sed -n '/^unzip /,/^```/p' source/docs/release.md | sed '$d' >verify; sh -e verify");
+    assert_contains(desk->out, "Good \"manikin-evidence\" signature for qa@example.org");
+    assert_contains(desk->out, "results/a/replay.zip: OK");
+    shell(desk, "cmp p/policy.yaml policy.yaml; diff -r out p/results; ssh-keygen -lf key.pub | "
+                "cut -d ' ' -f 2");
+
+    const char *fingerprint = desk_format(desk, "%s", desk->out);
+    assert_audit(desk, PASS, "p.zip --signers signers --replay --firmware " PROGRAM("puppet"),
+                 "ok    signer       qa@example.org, whom signers trusts");
+    assert_contains(desk->out, fingerprint);
+    assert_contains(desk->out, "is the image that was tested");
+    assert_contains(desk->out, "all 3 runs repeat");
+    assert_audit(desk, FAIL, "p.zip --signers signers --firmware " PROGRAM("flood"),
+                 "is NOT what was tested");
+}
+
+static void assert_named(Desk *desk, const char *script, const char *name)
+{
+    shell(desk, desk_format(desk, "cp p.zip q.zip; rm -rf q; mkdir q; cd q; name='%s'; %s", name,
+                            script));
+    desk_manikin(desk, FAIL, "audit q.zip --signers signers");
+
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    if (!g_regex_match_simple(desk_format(desk, "^FAIL .* %s( |:|$)", escaped), desk->out,
+                              G_REGEX_MULTILINE, 0)) {
+        fail_msg("after %s, %s is not named:\n%s", script, name, desk->out);
+    }
+}
+
+static void changing_adding_or_removing_any_one_file_fails_and_names_it(void **state)
+{
+    Desk *desk = *state;
+
+    make_package(desk);
+    shell(desk, "unzip -Z1 p.zip");
+
+    g_auto(GStrv) names = g_strsplit(g_strchomp(desk->out), "\n", -1);
+    assert_true(g_strv_length(names) >= 15);
+    for (char **name = names; *name != NULL; name++) {
+        assert_named(desk, "unzip -q ../p.zip $name; echo >>$name; zip -q ../q.zip $name", *name);
+        assert_named(desk, "zip -qd ../q.zip $name", *name);
+    }
+    assert_named(desk, "echo >$name; zip -q ../q.zip $name", "extra.txt");
+    assert_named(desk, "mkdir -p results/a; : >$name; zip -q ../q.zip $name", "results/a/.hidden");
+    assert_named(desk, "unzip -q ../p.zip $name; sed -i '2s/$/ /' $name; zip -q ../q.zip $name",
+                 "SHA256SUMS.sig");
+}
+
+static void damage_links_and_an_unpacked_folder_are_audited_too(void **state)
+{
+    Desk *desk = *state;
+
+    make_package(desk);
+    shell(desk, "cd p; zip -qr0 ../q.zip .");
+    assert_audit(desk, PASS, "q.zip --signers signers", "PASS");
+    shell(desk, "sed -i s/valid_for:.30d/valid_for:\\ 90d/ q.zip");
+    assert_audit(desk, FAIL, "q.zip --signers signers", "at \"policy.yaml\"");
+    shell(desk, "head -c 2000 p.zip >q.zip");
+    assert_audit(desk, FAIL, "q.zip --signers signers", "cut short");
+    assert_audit(desk, PASS, "p --signers signers", "PASS");
+    shell(desk, "printf x >\"p/$(printf 'a\\033[2Jb')\"");
+    assert_audit(desk, FAIL, "p --signers signers", "a\\x1b[2Jb was added");
+    shell(desk, "ln -s policy.yaml p/link");
+    assert_audit(desk, FAIL, "p --signers signers", "p/link\" is a link");
+    desk_manikin(desk, MISTAKE, "audit out/a/replay.zip");
+    desk_manikin(desk, MISTAKE, "audit absent.zip");
+    desk_manikin(desk, MISTAKE, "audit p.zip --signers absent");
+}
+
+static void only_a_key_that_the_user_trusts_passes(void **state)
+{
+    Desk *desk = *state;
+
+    make_package(desk);
+    assert_audit(desk, INCONCLUSIVE, "p.zip", "could be anybody's");
+    assert_audit(desk, PASS, "p.zip --signers key.pub --json", "\"verdict\":\"pass\"");
+    shell(desk, "mkdir -p config/manikin; sed 's/$/\\r/' signers >config/manikin/allowed_signers\n"
+                "echo \"qa namespaces=\\\"git\\\" $(cat key.pub)\" >for-git\n"
+                "echo \"qa valid-before=\\\"20200101\\\" $(cat key.pub)\" >retired\n"
+                "ssh-keygen -q -t ecdsa -N '' -f other");
+    assert_audit(desk, PASS, "p.zip", "qa@example.org");
+    assert_audit(desk, FAIL, "p.zip --signers for-git", "NOT TRUSTED");
+    assert_audit(desk, FAIL, "p.zip --signers retired", "NOT TRUSTED");
+
+    sign_again(desk, "other", "manikin-evidence");
+    assert_audit(desk, FAIL, "p", "NOT TRUSTED");
+    assert_audit(desk, PASS, "p --signers other.pub", "ECDSA key");
+    sign_again(desk, "key", "file");
+    assert_audit(desk, FAIL, "p", "does not fit");
+    desk_manikin(desk, PASS, "gate policy.yaml out");
+    assert_audit(desk, FAIL, "manikin-evidence.zip", "never signed");
+}
+
+static void a_refusal_fails_and_replay_shows_up_a_signer_who_overrules_it(void **state)
+{
+    Desk *desk = *state;
+
+    write_scenario(desk, "suite/f.yaml", FAILING);
+    run_suite(desk, FAIL);
+    gate(desk, FAIL, "");
+    assert_audit(desk, FAIL, "p.zip --signers key.pub", "was REFUSED");
+    shell(desk, "unzip -q p.zip -d p\n"
+                "sed -i '/approved/s/false/true/; /expires/s/\"20/\"29/; /sha256/s/: \"/&0/' "
+                "p/decision.json");
+    sign_again(desk, "key", "manikin-evidence");
+    assert_audit(desk, FAIL, "p --signers key.pub --replay", "FAIL  replay       verdict: f: fail");
+    assert_contains(desk->out, "lasts longer than its policy allows");
+    assert_contains(desk->out, "did not test the firmware that decision.json names");
+}
+
+/* It was valid for one second. */
+static void a_package_of_format_1_is_whole_and_repeats_but_is_out_of_date(void **state)
+{
+    Desk *desk = *state;
+
+    assert_audit(desk, FAIL,
+                 "source/tests/release/fixtures/format-1.zip --replay "
+                 "--signers source/tests/release/fixtures/allowed_signers",
+                 "FAIL  expiry ");
+    assert_contains(desk->out, "ok    whole ");
+    assert_contains(desk->out, "ok    signer ");
+    assert_contains(desk->out, "ok    decision ");
+    assert_contains(desk->out, "ok    replay ");
+}
+
+static void an_approval_ends_when_its_policy_says(void **state)
+{
+    Desk *desk = *state;
+
+    make_package(desk);
+    shell(desk, "day() { date +%s -d $(grep \"$1\" p/decision.json | cut -d '\"' -f 4); }\n"
+                "test $(($(day expires) - $(day decided))) = $((30 * 86400))");
+    desk_write(desk, "policy.yaml", "manikin: 1\nvalid_for: 1us");
+    desk_manikin(desk, PASS, "gate policy.yaml out --key key");
+    assert_audit(desk, FAIL, "manikin-evidence.zip --signers signers", "it EXPIRED on");
+}
+
+static int set_up(void **state)
+{
+    int failed = desk_set_up(state);
+
+    g_setenv("XDG_CONFIG_HOME", desk_path(*state, "config"), TRUE);
+    return failed;
+}
+#define audit_test(function) cmocka_unit_test_setup_teardown(function, set_up, desk_tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        audit_test(standard_tools_verify_a_package_as_the_manual_says),
+        audit_test(changing_adding_or_removing_any_one_file_fails_and_names_it),
+        audit_test(damage_links_and_an_unpacked_folder_are_audited_too),
+        audit_test(only_a_key_that_the_user_trusts_passes),
+        audit_test(a_refusal_fails_and_replay_shows_up_a_signer_who_overrules_it),
+        audit_test(a_package_of_format_1_is_whole_and_repeats_but_is_out_of_date),
+        audit_test(an_approval_ends_when_its_policy_says),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
