@@ -2,12 +2,13 @@
 
 #include "vmm/runner/coverage.h"
 #include "vmm/runner/steps.h"
+#include "vmm/runner/traffic.h"
 
 struct MkRig {
     MkBoot boot;
     MkScenario *scenario;
-    MkLine *line;
-    MkOpening opening;
+    MkKeptLines lines;
+    MkOpening opening, network_opening;
     GPtrArray *boot_causes;
     MkFlagSet free_pins;
 };
@@ -51,7 +52,7 @@ MkRig *mk_rig_new(const MkBoot *boot, GError **error)
 
     rig->boot = *boot;
     rig->boot.run.cover = MK_COVER_EDGES;
-    rig->boot.run.kept = &rig->line;
+    rig->boot.run.kept = &rig->lines;
     rig->scenario = mk_scenario_from_tree(boot->loader, boot->path, boot->tree, error);
     if (rig->scenario == NULL) {
         return NULL;
@@ -59,7 +60,10 @@ MkRig *mk_rig_new(const MkBoot *boot, GError **error)
     reach_snapshot(rig, &session);
     note_free_pins(rig, session.trace);
 
-    gboolean saved = !session.over && mk_line_take_opening(rig->line, &rig->opening);
+    gboolean saved = !session.over && mk_line_take_opening(rig->lines.emulator, &rig->opening) &&
+                     (session.traffic == NULL ||
+                      mk_network_take_opening(mk_cable_network(mk_traffic_cable(session.traffic)),
+                                              &rig->network_opening));
     rig->boot_causes = end_session(&session, error);
     if (rig->boot_causes == NULL ||
         g_cancellable_set_error_if_cancelled(boot->run.cancellable, error)) {
@@ -76,11 +80,14 @@ MkRig *mk_rig_new(const MkBoot *boot, GError **error)
 
 void mk_rig_free(MkRig *rig)
 {
-    g_clear_pointer(&rig->line, mk_line_free);
+    g_clear_pointer(&rig->lines.emulator, mk_line_free);
+    g_clear_pointer(&rig->lines.network, mk_line_free);
     g_clear_pointer(&rig->scenario, mk_scenario_free);
     g_clear_pointer(&rig->boot_causes, g_ptr_array_unref);
     g_bytes_unref(rig->opening.conversation);
     g_bytes_unref(rig->opening.snapshot);
+    g_bytes_unref(rig->network_opening.conversation);
+    g_bytes_unref(rig->network_opening.snapshot);
     g_free(rig);
 }
 
@@ -104,22 +111,25 @@ GPtrArray *mk_rig_run(MkRig *rig, const MkYaml *steps, MkCover cover, GArray *fe
     if (read == NULL) {
         return NULL;
     }
-    mk_line_follow(rig->line, &rig->opening);
+    mk_line_follow(rig->lines.emulator, &rig->opening);
+    if (rig->lines.network != NULL) {
+        mk_line_follow(rig->lines.network, &rig->network_opening);
+    }
     reach_snapshot(rig, &session);
-    if (session.error == NULL && mk_coverage_restart(rig->line, cover, &session.error)) {
-        if (mk_line_has_followed(rig->line)) {
+    if (session.error == NULL && mk_coverage_restart(rig->lines.emulator, cover, &session.error)) {
+        if (mk_line_has_followed(rig->lines.emulator)) {
             mk_steps_go_on(&session, read);
         } else {
-            mk_line_refuse(rig->line, &session.error);
+            mk_line_refuse(rig->lines.emulator, &session.error);
         }
     }
     if (session.error == NULL) {
-        mk_coverage_features(rig->line, features, &session.error);
+        mk_coverage_features(rig->lines.emulator, features, &session.error);
     }
     return end_session(&session, error);
 }
 
 gboolean mk_rig_comparisons(MkRig *rig, GArray *comparisons, GError **error)
 {
-    return mk_coverage_comparisons(rig->line, comparisons, error);
+    return mk_coverage_comparisons(rig->lines.emulator, comparisons, error);
 }

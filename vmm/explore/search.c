@@ -12,6 +12,7 @@ enum { TICK_MICROSECONDS = 100000 };
 
 /* About what firmware that sleeps runs in the time that it takes to go back to the snapshot. */
 #define OVERHEAD (30 * MK_MILLISECOND)
+#define NETWORK_OVERHEAD (80 * MK_MILLISECOND)
 
 typedef struct {
     const MkSearch *search;
@@ -167,7 +168,9 @@ static gboolean take_batch(Progress *progress, GError **error)
 gboolean mk_search_run(const MkSearch *search, MkTally *tally, GError **error)
 {
     g_autoptr(GPtrArray) inherited = inherit(search);
-    g_autoptr(MkBreeder) breeder = mk_breeder_new(search->start->space, search->seed, OVERHEAD);
+    g_autoptr(MkBreeder) breeder = mk_breeder_new(
+        search->start->space, search->seed,
+        search->start->scenario->device->network != NULL ? NETWORK_OVERHEAD : OVERHEAD);
     Progress progress = {.search = search,
                          .tally = tally,
                          .breeder = breeder,

@@ -1,7 +1,6 @@
 #include "vmm/network/network.h"
 
 #include "vmm/network/order.h"
-#include "vmm/runner/line.h"
 
 #include <math.h>
 
@@ -100,18 +99,24 @@ static gboolean ask(MkNetwork *network, uint32_t type, const void *head, size_t 
 
 MkNetwork *mk_network_start(const MkNetworkLaunch *launch, GError **error)
 {
-    MkLine *line =
-        mk_line_open_child("the network process", launch->program, launch->cancellable, error);
+    gboolean running = launch->kept != NULL && launch->kept->network != NULL;
+    MkLine *line = running ? launch->kept->network
+                           : mk_line_open_child("the network process", launch->program,
+                                                launch->cancellable, error);
 
     if (line == NULL) {
         return NULL;
     }
 
     g_autoptr(MkNetwork) network = g_new(MkNetwork, 1);
-    MkNetworkSetup setup = {*launch->plan, launch->seed, launch->rewinds};
+    MkNetworkSetup setup = {*launch->plan, launch->seed, launch->rewinds || launch->kept != NULL};
 
     *network = (MkNetwork){*launch, line, launch->plan->peer_count,
                            .injections = g_hash_table_new(NULL, NULL)};
+    if (launch->kept != NULL && !running) {
+        launch->kept->network = line;
+        mk_line_record(line);
+    }
     return ask(network, MK_NETWORK_MESSAGE_SETUP, &setup, sizeof setup, 0, error)
                ? g_steal_pointer(&network)
                : NULL;
@@ -119,7 +124,9 @@ MkNetwork *mk_network_start(const MkNetworkLaunch *launch, GError **error)
 
 void mk_network_free(MkNetwork *network)
 {
-    mk_line_free(network->line);
+    if (network->launch.kept == NULL) {
+        mk_line_free(network->line);
+    }
     g_hash_table_unref(network->injections);
     g_free(network);
 }
@@ -250,4 +257,13 @@ gboolean mk_network_rewind(MkNetwork *network, MkNetworkMark mark, GError **erro
     }
     network->reached.position = mark.position;
     return ask(network, MK_NETWORK_MESSAGE_REWIND, &target, sizeof target, mark.time, error);
+}
+
+gboolean mk_network_take_opening(const MkNetwork *network, MkOpening *opening)
+{
+    MkNetworkRewind target = {network->reached.position, network->reached.time};
+
+    *opening = (MkOpening){mk_line_recorded(network->line), g_bytes_new(&target, sizeof target),
+                           MK_NETWORK_MESSAGE_REWIND};
+    return opening->conversation != NULL;
 }

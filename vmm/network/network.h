@@ -13,6 +13,7 @@
 
 #include "vmm/input/error.h"
 #include "vmm/network/event.h"
+#include "vmm/runner/line.h"
 
 #include <gio/gio.h>
 
@@ -26,6 +27,7 @@ typedef struct {
     GCancellable *cancellable;   /* or NULL */
     MkNetworkListener *listener; /* gets checked events; must not call the network */
     void *context;
+    MkKeptLines *kept; /* or NULL; with it, the network rewinds */
 } MkNetworkLaunch;
 
 /* The process cannot outlive the calling thread. */
@@ -79,3 +81,7 @@ MkNetworkMark mk_network_mark(const MkNetwork *network);
 /* Goes back to a mark, with no events. Later marks are void; this one and earlier ones stay good.
  */
 gboolean mk_network_rewind(MkNetwork *network, MkNetworkMark mark, GError **error);
+
+/* For a kept line to follow: all that was said so far, and a rewind to here. FALSE if that was too
+ * much. */
+gboolean mk_network_take_opening(const MkNetwork *network, MkOpening *opening);

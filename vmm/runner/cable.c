@@ -47,6 +47,7 @@ MkCable *mk_cable_new(const MkLaunch *launch, MkNetworkListener *listener, void 
     cable->network = mk_network_start(&(MkNetworkLaunch){.program = program,
                                                          .plan = launch->device->network,
                                                          .seed = launch->seed,
+                                                         .kept = launch->kept,
                                                          .cancellable = launch->cancellable,
                                                          .listener = hear,
                                                          .context = cable},

@@ -26,9 +26,9 @@ static gboolean build_board(MkLine *line, const MkLaunch *launch, GError **error
 
 MkEmulator *mk_emulator_start(const MkLaunch *launch, GError **error)
 {
-    gboolean built = launch->kept != NULL && *launch->kept != NULL;
+    gboolean built = launch->kept != NULL && launch->kept->emulator != NULL;
     MkLine *line =
-        built ? *launch->kept : mk_line_open(&launch->program, launch->cancellable, error);
+        built ? launch->kept->emulator : mk_line_open(&launch->program, launch->cancellable, error);
 
     if (line == NULL) {
         return NULL;
@@ -38,7 +38,7 @@ MkEmulator *mk_emulator_start(const MkLaunch *launch, GError **error)
     emulator->launch = *launch;
     emulator->line = line;
     if (launch->kept != NULL) {
-        *launch->kept = line;
+        launch->kept->emulator = line;
     }
 
     /* The run fetches the pins' first levels, so that nothing is under way at a restore. */

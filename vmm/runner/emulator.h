@@ -28,11 +28,8 @@ typedef struct {
     void (*frame)(void *context, const MkFrame *frame);
 
     MkCover cover;
-    gboolean taps; /* see mk_board_tap */
-
-    /* NULL, or where a line is kept from one launch to the next, for the caller to free. A new one
-     * records all that follows the wiring. One that is there must be following that opening. */
-    MkLine **kept;
+    gboolean taps;     /* see mk_board_tap */
+    MkKeptLines *kept; /* may be NULL */
 } MkLaunch;
 
 /* What `launch` points to is borrowed. */

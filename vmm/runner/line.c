@@ -166,7 +166,13 @@ static gboolean go_live(MkLine *line)
         return TRUE;
     }
     line->has_followed = turn_at(line, line->followed) == NULL;
-    if (line->has_followed) {
+    if (line->has_followed && line->opening.way_back != 0) {
+        gsize size = 0;
+        const void *target = g_bytes_get_data(line->opening.snapshot, &size);
+
+        well = mk_channel_send(line->channel, line->opening.way_back, target, size, NULL, 0) &&
+               mk_channel_receive(line->channel, &(MkMessage){0});
+    } else if (line->has_followed) {
         gsize size = 0;
         const void *snapshot = line->opening.snapshot != line->held
                                    ? g_bytes_get_data(line->opening.snapshot, &size)
@@ -250,12 +256,18 @@ void mk_line_record(MkLine *line)
     line->recording = g_byte_array_new();
 }
 
+GBytes *mk_line_recorded(const MkLine *line)
+{
+    return line->recording != NULL ? g_bytes_new(line->recording->data, line->recording->len)
+                                   : NULL;
+}
+
 gboolean mk_line_take_opening(MkLine *line, MkOpening *opening)
 {
     GBytes *snapshot = line->recording != NULL ? mk_line_save(line, NULL) : NULL;
 
     if (snapshot != NULL) {
-        *opening = (MkOpening){g_bytes_new(line->recording->data, line->recording->len), snapshot};
+        *opening = (MkOpening){mk_line_recorded(line), snapshot, 0};
     }
     return snapshot != NULL;
 }
@@ -265,7 +277,8 @@ void mk_line_follow(MkLine *line, const MkOpening *opening)
     stop_following(line);
     g_clear_pointer(&line->recording, g_byte_array_unref);
     line->followed = 0;
-    line->opening = (MkOpening){g_bytes_ref(opening->conversation), g_bytes_ref(opening->snapshot)};
+    line->opening = (MkOpening){g_bytes_ref(opening->conversation), g_bytes_ref(opening->snapshot),
+                                opening->way_back};
 }
 
 gboolean mk_line_has_followed(const MkLine *line)

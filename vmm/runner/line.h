@@ -32,6 +32,9 @@ GBytes *mk_line_save(MkLine *line, GError **error);
 /* How a run began: all that was said, and a snapshot of where that led. */
 typedef struct {
     GBytes *conversation, *snapshot;
+    /* If not 0, the snapshot is instead a message of this type that leads back there, and has one
+     * answer. */
+    uint32_t way_back;
 } MkOpening;
 
 /* From now on, keeps what is said, up to a few megabytes. */
@@ -41,10 +44,20 @@ void mk_line_record(MkLine *line);
  */
 gboolean mk_line_take_opening(MkLine *line, MkOpening *opening);
 
+/* Only the conversation, or NULL if that was too much. */
+GBytes *mk_line_recorded(const MkLine *line);
+
 /* For as long as the same is asked as in the opening, its answers are given and nothing runs. So
  * the checks and readings of this run see the same trace, and end up in their own state. At its end
  * the emulator goes on from the snapshot; at an earlier difference it first catches up. */
 void mk_line_follow(MkLine *line, const MkOpening *opening);
+
+/* Lines that are kept from one run to the next, for their owner to free. One that is NULL is
+ * opened, and records what is said once its process is set up. One that is there must be following
+ * that. */
+typedef struct {
+    MkLine *emulator, *network;
+} MkKeptLines;
 
 /* Whether it has come to the end of an opening that way. */
 gboolean mk_line_has_followed(const MkLine *line);

@@ -28,7 +28,7 @@ typedef struct {
 
     /* As in MkLaunch. What was covered goes into the result. */
     MkCover cover;
-    MkLine **kept;
+    MkKeptLines *kept;
 
     gboolean hurries; /* spares the second run that finds where the CPU was when a check failed */
 
