@@ -27,4 +27,4 @@ typedef struct {
 
 /* Takes an array of MkWitness that have their first three members. */
 void mk_witnesses_hear(GArray *witnesses, const MkWitnessOptions *options);
-void mk_witness_clear(void *witness);
+void mk_witness_clear(void *element);
