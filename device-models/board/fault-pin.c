@@ -31,6 +31,11 @@ bool mk_board_awaits_sensing(const MkBoard *board)
     return board->faults->unsensed != 0;
 }
 
+bool mk_pin_awaits_sensing(const MkPin *pin)
+{
+    return pin->state->unsensed;
+}
+
 void mk_pin_sensed(MkPin *pin)
 {
     MkBoard *board = pin->wire.board;

@@ -55,3 +55,4 @@ void mk_calendar_accessed(MkBoard *board, bool writes);
  * the board awaits that. */
 bool mk_board_awaits_sensing(const MkBoard *board);
 void mk_pin_sensed(MkPin *pin);
+bool mk_pin_awaits_sensing(const MkPin *pin);

@@ -287,6 +287,13 @@ bool mk_i2c_has_faults(const MkI2cBus *bus)
 }
 
 /* Firmware polls this, so only its first look counts as a meeting. */
+bool mk_i2c_is_stuck_unseen(MkI2cBus *bus)
+{
+    const MkFaultSlot *slot = mk_i2c_stuck(bus, false);
+
+    return slot != NULL && !slot->level;
+}
+
 bool mk_i2c_is_stuck(MkI2cBus *bus)
 {
     MkFaultSlot *slot =

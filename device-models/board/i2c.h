@@ -47,3 +47,6 @@ void mk_i2c_listen(MkI2cBus *bus, void (*released)(void *context), void *context
 
 /* The firmware asks whether the bus is busy. True if a line is stuck low. */
 bool mk_i2c_is_stuck(MkI2cBus *bus);
+
+/* Whether that would be the first to meet the fault. */
+bool mk_i2c_is_stuck_unseen(MkI2cBus *bus);

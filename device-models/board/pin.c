@@ -263,6 +263,16 @@ void mk_pin_drive_wave(MkPin *pin, const MkWave *wave)
     settle(pin);
 }
 
+MkTime mk_pin_next_fast_edge(const MkPin *pin)
+{
+    MkTime edge = MK_NEVER;
+
+    if (pin->state->fast) {
+        wave_level(&pin->state->wave, now(pin), &edge);
+    }
+    return edge;
+}
+
 bool mk_pin_level(const MkPin *pin)
 {
     MkTime edge = 0;

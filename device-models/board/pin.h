@@ -34,6 +34,9 @@ void mk_pin_mark_driven(MkPin *pin);
 /* The level now, within a wave too. */
 bool mk_pin_level(const MkPin *pin);
 
+/* When a fast wave, whose edges need no timer, next changes that; MK_NEVER if there is none. */
+MkTime mk_pin_next_fast_edge(const MkPin *pin);
+
 /* For the chip: `changed` is called at each change of level, whoever caused it. A wave gives its
  * edges only if it is slower than MK_WAVE_EDGE_LIMIT_HERTZ, or while someone wants them. */
 void mk_pin_listen(MkPin *pin, void (*changed)(void *context, bool level), void *context);

@@ -52,6 +52,19 @@ typedef struct {
     void (*set_nmi)(void *context, bool level);
 } MkCore;
 
+/* What a register will read from now `until` a time. */
+typedef struct {
+    MkTime until;
+    uint32_t least, most;
+} MkForecast;
+
+/* Returns true, for a `foresee` that finds one value. */
+static inline bool mk_forecast_steady(MkForecast *forecast, uint32_t value)
+{
+    forecast->least = forecast->most = value;
+    return true;
+}
+
 typedef struct MkChip MkChip;
 typedef struct MkChipType MkChipType;
 
@@ -129,4 +142,8 @@ struct MkChip {
     MkSleep (*sleep)(MkChip *chip, bool deep);
     /* The sleep ends. Returns how long the core takes to start. */
     MkTime (*wake)(MkChip *chip);
+    /* For skipping a loop that polls. No timer is due and nothing is written until the forecast's
+     * time. Fills it in and returns true if any number of reads in that time, among others of which
+     * this is true, leave all as the last would alone. It changes nothing. False is always safe. */
+    bool (*foresee)(MkChip *chip, uint32_t address, unsigned size, MkForecast *forecast);
 };

@@ -13,3 +13,14 @@ foreach name : ['core', 'probes', 'incidents', 'determinism', 'library', 'matrix
     'depends': system_depends,
   }
 endforeach
+
+test_programs += [{
+  'name': 'system-skipping',
+  'sources': files('test-skipping.c'),
+  'dependencies': [harness],
+  'depends': system_depends,
+}, {
+  'name': 'system-ranges',
+  'sources': files('test-ranges.c', '../../vmm/qemu/loops/range.c'),
+  'dependencies': [models],
+}]

@@ -144,6 +144,7 @@ gboolean mk_parse_arguments(const MkCommandType *command, const GOptionEntry *en
     g_autofree char *wall_limit = NULL;
     g_autofree char *trace_limit = NULL;
     g_autofree char *uri = NULL;
+    gboolean no_skip = FALSE;
     const GOptionEntry emulator_entries[] = {
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seed all randomness with this number", "N"},
         {"wall-limit", 0, 0, G_OPTION_ARG_FILENAME, &wall_limit,
@@ -152,6 +153,8 @@ gboolean mk_parse_arguments(const MkCommandType *command, const GOptionEntry *en
          "Stop a run after so many UART bytes and pin changes (50000000)", "N"},
         {"connect", 0, 0, G_OPTION_ARG_FILENAME, &uri,
          "Launch the emulator through libvirt, as with qemu:///session", "URI"},
+        {"no-skip", 0, 0, G_OPTION_ARG_NONE, &no_skip,
+         "Run every pass of a wait loop, which only takes longer", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_autofree char *program = g_strconcat("manikin ", command->name, NULL);
@@ -179,6 +182,7 @@ gboolean mk_parse_arguments(const MkCommandType *command, const GOptionEntry *en
         return TRUE;
     }
     settings->emulator.program = mk_beside_program("manikin-qemu");
+    settings->emulator.no_skip = no_skip;
     settings->limits = (MkLimits){DEFAULT_WALL_LIMIT, DEFAULT_TRACE_LIMIT, 0};
     settings->has_seed = seed != NULL;
     settings->seed = 1;

@@ -77,6 +77,7 @@ typedef struct {
     uint64_t seed;
     uint32_t crystal_hertz, crystal_stated;
     uint32_t instruction_rate; /* 0 follows the core clock */
+    uint32_t no_skip;          /* every pass of a wait loop is run */
 } MkChipSetup;
 
 typedef struct {
@@ -212,6 +213,7 @@ typedef struct {
     uint64_t instructions;
     uint32_t reason; /* MkStopReason */
     MkTrap trap;
+    uint64_t skipped; /* instructions that this process did not have to run; it may vary */
 } MkStop;
 
 typedef enum { MK_INCIDENT_FAULT, MK_INCIDENT_LOCK_UP, MK_INCIDENT_RESET } MkIncidentKind;

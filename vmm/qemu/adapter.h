@@ -64,11 +64,14 @@ void mk_variables_add(const MkVariableSetup *setup);
 void mk_variables_forget(void);
 void mk_variables_report(void);
 
+/* Whether a write, made with this stack pointer, would have to be reported. */
+bool mk_variables_include(uint32_t address, uint32_t size, uint32_t stack_pointer);
+
 /* gauges.c, for variables.c; but the last is for whenever the core may have slept or woken. */
 void mk_gauges_install(void);
 void mk_gauges_add(MkGauge gauge, unsigned channel);
 unsigned mk_gauges_count(void);
-bool mk_gauges_would_deepen(uint64_t address);
+bool mk_gauges_would_deepen(uint64_t address, uint32_t stack_pointer);
 void mk_gauges_note_write(uint64_t address);
 void mk_gauges_report_stack(void);
 void mk_gauges_report_activity(void);
@@ -85,6 +88,9 @@ void mk_flips_watch(void);
 void mk_flips_note_access(uint32_t address, uint32_t size, bool writes);
 void mk_flips_note_code(uint32_t pc);
 
+/* Whether an access to these bytes would have to be noted. */
+bool mk_flips_include(uint32_t address, uint32_t size);
+
 /* debug.c */
 void mk_debug_set_traps(const MkTrap *traps, size_t count);
 bool mk_debug_breaks(CPUState *cpu);
@@ -92,6 +98,9 @@ bool mk_debug_breaks(CPUState *cpu);
 /* `kind` is BP_MEM_READ or BP_MEM_WRITE. If it springs a trap, the instruction is abandoned. */
 void mk_debug_before_access(uint32_t address, uint32_t size, int kind, uintptr_t return_address);
 void mk_debug_after_write(uint32_t address, uint32_t size);
+
+/* Whether such an access would spring a trap. The kind of a fetch is 0. */
+bool mk_debug_traps(uint32_t address, uint32_t size, int kind);
 
 /* Before each stretch of instructions: cuts it short as the order asks. False if the debugger's
  * stop has come instead, and is in `stop`. */
@@ -117,14 +126,40 @@ void mk_instruction_resume(MkTime pause);
 /* Lets the time of one instruction pass. */
 void mk_instruction_skip(void);
 
-/* When the next instruction will end. */
+/* When the next instruction will end, and when so many more will have. */
 MkTime mk_instruction_next_time(void);
+MkTime mk_instruction_time_after(uint64_t count);
 
 /* How many more instructions end by this time. */
 uint64_t mk_instruction_room(MkTime last);
 
 /* Runs up to so many. With none, it only takes an interrupt that is due. */
 void mk_instruction_run(uint64_t count);
+
+/* Those of the count that were skipped and not run, in all that this process has done. */
+uint64_t mk_instruction_skipped(void);
+
+/* Whether the pass that follows a skip has yet to end. The core must not be stopped before. */
+bool mk_instruction_owes_pass(void);
+
+/* loops/skip.c: how many of the `room` instructions that may run should do so before a look. */
+uint64_t mk_loops_gap(uint64_t room);
+void mk_loops_note_run(uint32_t count);
+
+typedef struct {
+    uint64_t skipped; /* instructions */
+    uint64_t owed;    /* those that must then be run, to make registers and RAM right */
+} MkSkip;
+
+/* Looks for a wait loop, between two blocks. What it returns fits in the room. */
+MkSkip mk_loops_skip(uint64_t room);
+
+/* chaining.c: after the MPU may have been turned on. */
+void mk_chaining_heed_protection(void);
+
+/* exceptions-in-use.c: after the NVIC was made or restored, and before it is written. */
+void mk_exceptions_review(void);
+void mk_exceptions_foresee_write(uint64_t offset, uint64_t value);
 
 /* run.c */
 MkStop mk_run(const MkRunOrder *order);
@@ -188,6 +223,14 @@ bool mk_memory_base(const MemoryRegion *region, uint32_t *base);
 
 /* Where an address in the boot memory at 0 really lies. Any other stays as it is. */
 uint32_t mk_memory_unalias(uint32_t address);
+
+/* The bytes of code at an address, in the boot memory too; NULL if none can be fetched there. */
+const uint8_t *mk_memory_code(uint32_t address, size_t size);
+
+/* Whether the MPU is on; and whether it and the core's privilege allow an access, under QEMU's MMU
+ * index `regime`. */
+bool mk_memory_is_protected(void);
+bool mk_memory_permits(uint32_t address, MMUAccessType type, unsigned regime);
 
 /* Into RAM or flash. */
 bool mk_memory_write(uint32_t address, const void *bytes, size_t size);

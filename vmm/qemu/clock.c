@@ -6,6 +6,8 @@
 
 #include "qemu/main-loop.h"
 
+#include "vmm/qemu/hooks.h"
+
 /* Bounds how long the controller goes without word. */
 enum { LONGEST_SLICE = 1 << 21, DECREMENTER_MAXIMUM = 0xFFFF };
 
@@ -21,6 +23,9 @@ typedef struct {
 
 static Instructions *instructions;
 static int64_t granted; /* to the slice under way, or 0 */
+static uint16_t filled; /* what the decrementer last got */
+static uint64_t skipped;
+static uint64_t owed_until; /* the count at which the pass after a skip ends, or 0 */
 
 static uint64_t length_at(uint32_t per_second)
 {
@@ -56,7 +61,12 @@ MkTime mk_instruction_time(void)
 
 MkTime mk_instruction_next_time(void)
 {
-    return end_of(mk_instruction_count() + 1);
+    return mk_instruction_time_after(1);
+}
+
+MkTime mk_instruction_time_after(uint64_t count)
+{
+    return end_of(mk_instruction_count() + count);
 }
 
 void mk_instruction_resume(MkTime pause)
@@ -92,6 +102,43 @@ uint64_t mk_instruction_room(MkTime last)
     return end - MIN(end, instructions->count);
 }
 
+uint64_t mk_instruction_skipped(void)
+{
+    return skipped;
+}
+
+bool mk_instruction_owes_pass(void)
+{
+    return owed_until != 0;
+}
+
+/* Of the instructions that are `left`, the decrementer gets those up to the next look for a loop.
+ */
+static void fill_decrementer(CPUState *cpu, uint64_t left, unsigned least)
+{
+    uint64_t gap = mk_loops_gap(left);
+
+    filled = MIN(left, CLAMP(gap, least, DECREMENTER_MAXIMUM));
+    cpu_neg(cpu)->icount_decr.u16.low = filled;
+    cpu->icount_extra = (int64_t)(left - filled);
+}
+
+int mk_hook_refill_decrementer(CPUState *cpu, int next_block)
+{
+    uint16_t unused = cpu_neg(cpu)->icount_decr.u16.low;
+    uint64_t left = unused + cpu->icount_extra;
+
+    mk_loops_note_run(filled - unused);
+
+    MkSkip skip = mk_loops_skip(left);
+    fill_decrementer(cpu, left - skip.skipped, next_block);
+    if (skip.skipped != 0) {
+        skipped += skip.skipped;
+        owed_until = MAX(owed_until, mk_instruction_count() + skip.owed);
+    }
+    return filled;
+}
+
 void mk_instruction_run(uint64_t count)
 {
     CPUState *cpu = mk_machine.cpu;
@@ -99,15 +146,16 @@ void mk_instruction_run(uint64_t count)
 
     granted = (int64_t)MIN(count, LONGEST_SLICE);
     cpu->icount_budget = granted;
-    *decrementer = MIN(granted, DECREMENTER_MAXIMUM);
-    cpu->icount_extra = granted - *decrementer;
+    fill_decrementer(cpu, granted, 0);
     cpu->exit_request = false;
 
     qemu_mutex_unlock_iothread();
     int ending = cpu_exec(cpu);
     qemu_mutex_lock_iothread();
 
+    mk_loops_note_run(filled - *decrementer);
     instructions->count = mk_instruction_count();
+    owed_until = instructions->count < owed_until ? owed_until : 0;
     granted = cpu->icount_budget = cpu->icount_extra = *decrementer = 0;
     if (ending == EXCP_DEBUG) {
         mk_debug_note_breakpoint();

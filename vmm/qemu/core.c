@@ -91,12 +91,14 @@ static MemTxResult write_nvic(void *context, hwaddr offset, uint64_t value, unsi
     for (unsigned i = 0; i < watched; i++) {
         pending[i] = nvic()->vectors[i].pending;
     }
+    mk_exceptions_foresee_write(offset, value);
 
     MemTxResult result =
         nvic_operations->write_with_attrs(context, offset, value, size, attributes);
     for (unsigned i = 0; i < watched; i++) {
         core->event |= nvic()->vectors[i].pending && !pending[i];
     }
+    mk_chaining_heed_protection();
     return result;
 }
 
@@ -129,6 +131,7 @@ static void request_reset(void *context G_GNUC_UNUSED, MkResetCause cause)
 static void map_boot_memory(void *context G_GNUC_UNUSED, uint32_t base)
 {
     mk_memory_map_boot(base);
+    mk_run_interrupt(); /* the next block may be one of the other memory */
 }
 
 static bool read_memory(void *context G_GNUC_UNUSED, uint32_t address, void *bytes, size_t size)
@@ -459,6 +462,7 @@ void mk_core_create(Object *parent)
     mk_machine.cpu->halted = 1;
     env = &mk_machine.armv7m->cpu->env;
     nvic()->num_prio_bits = type->family->priority_bits;
+    mk_exceptions_review();
     nvic_operations = nvic()->sysregmem.ops;
     watched_nvic_operations = *nvic_operations;
     watched_nvic_operations.write_with_attrs = write_nvic;

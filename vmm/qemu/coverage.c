@@ -129,6 +129,11 @@ void mk_hook_translate_comparison(TCGv_i32 left, TCGv_i32 right)
     }
 }
 
+bool mk_coverage_hears_values(void)
+{
+    return cover == MK_COVER_COMPARISONS;
+}
+
 void mk_serve_cover(const MkMessage *message)
 {
     MkCover wanted = *(const uint32_t *)message->data;

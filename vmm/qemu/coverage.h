@@ -7,3 +7,7 @@
 void mk_serve_cover(const MkMessage *message);
 void mk_serve_coverage(const MkMessage *message);
 void mk_serve_comparisons(const MkMessage *message);
+
+/* Whether it notes the values that are compared, so that no pass may be skipped in which they move.
+ */
+bool mk_coverage_hears_values(void);

@@ -74,6 +74,16 @@ static const MkTrap *find_trap(uint32_t address, uint32_t size, int kind)
     return NULL;
 }
 
+bool mk_debug_traps(uint32_t address, uint32_t size, int kind)
+{
+    for (size_t i = 0; kind == 0 && i < trap_count; i++) {
+        if (traps[i].kind == MK_TRAP_CODE && traps[i].span.address == address) {
+            return true;
+        }
+    }
+    return find_trap(address, size, kind) != NULL;
+}
+
 void mk_debug_before_access(uint32_t address, uint32_t size, int kind, uintptr_t return_address)
 {
     const MkTrap *trap = passing_data ? NULL : find_trap(address, size, kind);

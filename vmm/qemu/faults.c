@@ -111,6 +111,16 @@ void mk_flips_watch(void)
     }
 }
 
+bool mk_flips_include(uint32_t address, uint32_t size)
+{
+    for (size_t i = 0; i < watched_count; i++) {
+        if (watched[i] - mk_memory_unalias(address) < size) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void mk_flips_note_access(uint32_t address, uint32_t size, bool writes)
 {
     if (watched_count > 0) {

@@ -26,6 +26,16 @@ bool mk_hook_watched_access(CPUState *cpu, uint64_t address, uint64_t size, int 
 /* Something other than an instruction's own store has written to memory. */
 void mk_hook_memory_written(MemoryRegion *region, uint64_t offset, uint64_t size);
 
+/* The decrementer has too little left for the next block, of so many instructions. Fills it again,
+ * and returns what it then holds. */
+int mk_hook_refill_decrementer(CPUState *cpu, int next_block);
+
+/* In rising order and ended by 0: at least the exceptions that are enabled or active. */
+const uint16_t *mk_hook_exceptions_in_use(void);
+
+/* Whether a jump to another page may go straight to its block. */
+bool mk_hook_may_chain(uint64_t from, uint64_t to);
+
 /* While an instruction is translated: where it begins, once its IT condition has held; where a
  * TCGCond of `value` and 0 decides; and where it compares. */
 struct TCGv_i32_d;

@@ -212,6 +212,32 @@ uint32_t mk_memory_unalias(uint32_t address)
     return aliased ? state.boot_base + address : address;
 }
 
+const uint8_t *mk_memory_code(uint32_t address, size_t size)
+{
+    uint32_t real = mk_memory_unalias(address);
+    const Memory *memory = memory_at(real, size);
+
+    return memory != NULL && !memory->range.no_execute ? memory->bytes + (real - memory->range.base)
+                                                       : NULL;
+}
+
+bool mk_memory_is_protected(void)
+{
+    return mk_machine.armv7m->cpu->env.v7m.mpu_ctrl[M_REG_NS] & R_V7M_MPU_CTRL_ENABLE_MASK;
+}
+
+bool mk_memory_permits(uint32_t address, MMUAccessType type, unsigned regime)
+{
+    CPUARMState *env = mk_machine.cpu->env_ptr;
+
+    if (address >= PRIVATE_SPACE && !(regime & ARM_MMU_IDX_M_PRIV)) {
+        return false;
+    }
+    return !mk_memory_is_protected() ||
+           !get_phys_addr(env, address, type, core_to_arm_mmu_idx(env, (int)regime),
+                          &(GetPhysAddrResult){0}, &(ARMMMUFaultInfo){0});
+}
+
 bool mk_memory_base(const MemoryRegion *region, uint32_t *base)
 {
     for (unsigned i = 0; i < memory_count; i++) {
@@ -286,6 +312,10 @@ void mk_memory_visit(MkPieceVisitor visit, void *context)
 
 void mk_hook_check_fetch(CPUState *cpu, uint64_t pc)
 {
+    /* Code in a device is translated anew for each instruction, which is a turn's worth of work. */
+    if (memory_at(mk_memory_unalias(pc), 1) == NULL) {
+        mk_run_interrupt();
+    }
     for (unsigned i = 0; i < memory_count; i++) {
         const MkAddressRange *range = &memories[i].range;
 

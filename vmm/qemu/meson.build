@@ -22,6 +22,8 @@ adapter_sources = protocol_sources + files(
   'clock.c', 'core.c', 'coverage.c', 'debug.c', 'device-accesses.c', 'gauges.c', 'faults.c', 'link.c', 'machine.c', 'managed.c',
   'memory-map.c',
   'registers.c', 'requests.c', 'run.c', 'snapshot.c', 'stall.c', 'thread.c', 'variables.c', 'wiring.c')
+adapter_sources += files('chaining.c', 'exceptions-in-use.c', 'loops/actions.c', 'loops/meaning.c',
+  'loops/pass.c', 'loops/range.c', 'loops/skip.c')
 adapter = declare_dependency(
   link_whole: static_library('adapter', adapter_sources,
     c_args: qemu_arguments,

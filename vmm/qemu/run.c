@@ -5,7 +5,8 @@
 #include "vmm/qemu/adapter.h"
 
 /* Work between two stops of the emulator's own, in instructions. A turn of the loop counts too, so
- * that a sleeping core with busy timers is heard from as often. */
+ * that a sleeping core with busy timers is heard from as often. So do skipped instructions, so that
+ * a run which is ended at such a stop ends there with and without skipping. */
 enum { WORK_BETWEEN_STOPS = 1 << 23, WORK_OF_A_TURN = 256 };
 
 static MkRunOrder order;
@@ -132,7 +133,8 @@ MkStop mk_run(const MkRunOrder *new_order)
     order = *new_order;
     stop = (MkStop){.reason = MK_STOP_TIME};
     while (take_turn()) {
-        if (mk_instruction_count() - first + ++turns * WORK_OF_A_TURN > WORK_BETWEEN_STOPS) {
+        if (mk_instruction_count() - first + ++turns * WORK_OF_A_TURN > WORK_BETWEEN_STOPS &&
+            !mk_instruction_owes_pass()) {
             MkTime reached = MAX(mk_instruction_time(), mk_sim_now(mk_machine.sim));
 
             order.until = MIN(order.until, reached);
@@ -141,5 +143,6 @@ MkStop mk_run(const MkRunOrder *new_order)
     order = (MkRunOrder){.until = mk_sim_now(mk_machine.sim)};
     stop.time = order.until;
     stop.instructions = mk_instruction_count();
+    stop.skipped = mk_instruction_skipped();
     return stop;
 }

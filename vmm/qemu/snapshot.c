@@ -62,6 +62,8 @@ void mk_snapshot_restore(const void *bytes, size_t size)
         mk_link_fail("a snapshot is of another board");
     }
     mk_machine.cpu->cflags_next_tb = -1;
+    mk_exceptions_review();
+    mk_chaining_heed_protection();
     mk_debug_forget();
     mk_flips_watch();
 }

@@ -86,14 +86,19 @@ static uint8_t overlap(const MkVariableSetup *variable, uint64_t address, uint64
                : 0;
 }
 
-static bool is_watched(uint64_t address, uint64_t size)
+bool mk_variables_include(uint32_t address, uint32_t size, uint32_t stack_pointer)
 {
     for (unsigned i = 0; i < variable_count; i++) {
         if (overlap(&variables[i], address, size) != 0) {
             return true;
         }
     }
-    return mk_gauges_would_deepen(address);
+    return mk_gauges_would_deepen(address, stack_pointer);
+}
+
+static bool is_watched(uint64_t address, uint64_t size)
+{
+    return mk_variables_include(address, size, mk_machine.armv7m->cpu->env.regs[MK_REGISTER_SP]);
 }
 
 static void note_write(uint64_t address, uint64_t size)

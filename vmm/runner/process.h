@@ -8,6 +8,7 @@
 typedef struct {
     const char *program;
     MkHypervisor *hypervisor; /* or NULL, for a child of this process */
+    gboolean no_skip;         /* it runs every pass of a wait loop */
 } MkLauncher;
 
 typedef struct {

@@ -14,6 +14,7 @@ static gboolean describe_chip(MkLine *line, const MkLaunch *launch, GError **err
         .crystal_hertz = device->options.crystal_hertz,
         .crystal_stated = device->options.crystal_stated,
         .instruction_rate = device->instruction_rate,
+        .no_skip = launch->program.no_skip,
     };
     gsize size = 0;
     const void *flash = g_bytes_get_data(mk_firmware_flash(device->firmware), &size);

@@ -31,12 +31,15 @@ struct MkDebug {
     State *state;
 };
 
+static bool counts(const MkDebug *debug)
+{
+    return debug->state->demcr & DEMCR_TRCENA && debug->state->ctrl & CTRL_CYCCNTENA;
+}
+
 /* What CYCCNT has above `count`. */
 static uint32_t running_cycles(const MkDebug *debug)
 {
-    bool runs = debug->state->demcr & DEMCR_TRCENA && debug->state->ctrl & CTRL_CYCCNTENA;
-
-    return runs ? (uint32_t)mk_clock_cycles(debug->clock, mk_sim_now(debug->sim)) : 0;
+    return counts(debug) ? (uint32_t)mk_clock_cycles(debug->clock, mk_sim_now(debug->sim)) : 0;
 }
 
 static void note_unmodelled(MkDebug *debug, MkNoteKind kind, uint32_t address)
@@ -102,6 +105,16 @@ uint32_t mk_debug_read(MkDebug *debug, uint32_t address)
         note_unmodelled(debug, MK_NOTE_UNMODELLED_READ, address);
         return 0;
     }
+}
+
+bool mk_debug_foresee(const MkDebug *debug, uint32_t address, MkForecast *forecast)
+{
+    uint64_t cycles = mk_clock_cycles(debug->clock, forecast->until) -
+                      mk_clock_cycles(debug->clock, mk_sim_now(debug->sim));
+
+    forecast->least = debug->state->count + running_cycles(debug);
+    forecast->most = forecast->least + cycles;
+    return address == DWT_CYCCNT && counts(debug) && cycles <= UINT32_MAX - forecast->least;
 }
 
 void mk_debug_write(MkDebug *debug, uint32_t address, uint32_t value, uint32_t lanes)

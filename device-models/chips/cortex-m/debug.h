@@ -1,7 +1,7 @@
 /* The debug and trace registers of a Cortex-M4 that has no debugger attached. */
 #pragma once
 
-#include "device-models/sim/sim.h"
+#include "device-models/chips/chip.h"
 
 typedef struct MkDebug MkDebug;
 
@@ -13,4 +13,5 @@ void mk_debug_reset(MkDebug *debug, bool power_lost);
 
 /* `address` is that of a word. */
 uint32_t mk_debug_read(MkDebug *debug, uint32_t address);
+bool mk_debug_foresee(const MkDebug *debug, uint32_t address, MkForecast *forecast);
 void mk_debug_write(MkDebug *debug, uint32_t address, uint32_t value, uint32_t lanes);

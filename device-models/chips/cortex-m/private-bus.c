@@ -52,6 +52,14 @@ uint32_t mk_private_bus_read(MkPrivateBus *bus, uint32_t address)
     return mk_itm_read(bus->itm, address, &value) ? value : mk_debug_read(bus->debug, address);
 }
 
+bool mk_private_bus_foresee(const MkPrivateBus *bus, uint32_t address, MkForecast *forecast)
+{
+    uint32_t offset = address - MK_SYSTICK_BASE;
+
+    return offset < MK_SYSTICK_SIZE ? mk_systick_foresee(bus->systick, offset, forecast)
+                                    : mk_debug_foresee(bus->debug, address, forecast);
+}
+
 void mk_private_bus_write(MkPrivateBus *bus, uint32_t address, uint32_t value, uint32_t lanes)
 {
     uint32_t offset = address - MK_SYSTICK_BASE;

@@ -29,4 +29,5 @@ void mk_private_bus_set_clock(MkPrivateBus *bus, uint32_t hertz);
 
 /* `address` is that of a word in one of the ranges above. */
 uint32_t mk_private_bus_read(MkPrivateBus *bus, uint32_t address);
+bool mk_private_bus_foresee(const MkPrivateBus *bus, uint32_t address, MkForecast *forecast);
 void mk_private_bus_write(MkPrivateBus *bus, uint32_t address, uint32_t value, uint32_t lanes);

@@ -19,9 +19,9 @@ struct MkSysTick {
     State *state;
 };
 
-static uint64_t present_tick(const MkSysTick *systick)
+static uint64_t tick_at(const MkSysTick *systick, MkTime time)
 {
-    uint64_t cycles = mk_clock_cycles(systick->clock, mk_sim_now(systick->sim));
+    uint64_t cycles = mk_clock_cycles(systick->clock, time);
 
     return systick->state->csr & CSR_CLKSOURCE ? cycles
                                                : cycles / systick->options.reference_divider;
@@ -46,15 +46,21 @@ static void count_down(State *state, uint64_t ticks)
     state->value = phase == 0 ? 0 : period - phase;
 }
 
+static State state_at(const MkSysTick *systick, MkTime time)
+{
+    State state = *systick->state;
+    uint64_t tick = tick_at(systick, time);
+
+    if (state.csr & CSR_ENABLE) {
+        count_down(&state, tick - state.tick);
+    }
+    state.tick = tick;
+    return state;
+}
+
 static void catch_up(MkSysTick *systick)
 {
-    State *state = systick->state;
-    uint64_t tick = present_tick(systick);
-
-    if (state->csr & CSR_ENABLE) {
-        count_down(state, tick - state->tick);
-    }
-    state->tick = tick;
+    *systick->state = state_at(systick, mk_sim_now(systick->sim));
 }
 
 static void schedule(MkSysTick *systick)
@@ -124,6 +130,25 @@ uint32_t mk_systick_read(MkSysTick *systick, uint32_t offset)
     }
 }
 
+bool mk_systick_foresee(const MkSysTick *systick, uint32_t offset, MkForecast *forecast)
+{
+    State first = state_at(systick, mk_sim_now(systick->sim));
+    State last = state_at(systick, forecast->until);
+
+    switch (offset) {
+    case CSR:
+        return !(last.csr & CSR_COUNTFLAG) && mk_forecast_steady(forecast, last.csr);
+    case RVR:
+        return mk_forecast_steady(forecast, last.reload);
+    case CVR:
+        forecast->least = last.value;
+        forecast->most = first.value;
+        return !(first.csr & CSR_ENABLE) || last.tick - first.tick <= first.value;
+    default:
+        return false;
+    }
+}
+
 void mk_systick_write(MkSysTick *systick, uint32_t offset, uint32_t value, uint32_t lanes)
 {
     State *state = systick->state;
@@ -132,7 +157,7 @@ void mk_systick_write(MkSysTick *systick, uint32_t offset, uint32_t value, uint3
     switch (offset) {
     case CSR:
         state->csr ^= (state->csr ^ value) & lanes & CSR_WRITABLE;
-        state->tick = present_tick(systick);
+        state->tick = tick_at(systick, mk_sim_now(systick->sim));
         break;
     case RVR:
         state->reload ^= (state->reload ^ value) & lanes & COUNTER_MASK;

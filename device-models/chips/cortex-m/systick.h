@@ -19,4 +19,5 @@ void mk_systick_clock_changed(MkSysTick *systick);
 
 /* `offset` counts from SYST_CSR. */
 uint32_t mk_systick_read(MkSysTick *systick, uint32_t offset);
+bool mk_systick_foresee(const MkSysTick *systick, uint32_t offset, MkForecast *forecast);
 void mk_systick_write(MkSysTick *systick, uint32_t offset, uint32_t value, uint32_t lanes);

@@ -283,6 +283,13 @@ void mk_adc_catch_up(MkPeripheral *peripheral)
     }
 }
 
+MkTime mk_adc_next_result(const MkPeripheral *peripheral)
+{
+    const MkAdcV1 *adc = peripheral->state;
+
+    return busy(adc) ? mk_clock_time_of(&adc->clock, adc->ends) : MK_NEVER;
+}
+
 void mk_adc_settle(MkPeripheral *peripheral)
 {
     const MkAdcV1 *adc = peripheral->state;

@@ -106,6 +106,16 @@ static uint32_t adc_read(MkPeripheral *peripheral, uint32_t offset, uint32_t lan
     return adc->registers[index];
 }
 
+static bool adc_foresee(MkPeripheral *peripheral, uint32_t offset, MkForecast *forecast)
+{
+    const MkAdcV1 *adc = peripheral->state;
+    unsigned index = offset / 4;
+
+    return index != DR && index < REGISTER_COUNT &&
+           mk_adc_next_result(peripheral) > forecast->until &&
+           mk_forecast_steady(forecast, adc->registers[index]);
+}
+
 static void adc_write(MkPeripheral *peripheral, uint32_t offset, uint32_t value, uint32_t lanes)
 {
     uint32_t *registers = ((MkAdcV1 *)peripheral->state)->registers;
@@ -167,6 +177,7 @@ const MkPeripheralType mk_adc_v1 = {
     .state_size = sizeof(MkAdcV1),
     .reset = adc_reset,
     .read = adc_read,
+    .foresee = adc_foresee,
     .write = adc_write,
     .expired = adc_expired,
     .clock_changed = adc_clock_changed,

@@ -143,6 +143,9 @@ uint32_t mk_adc_sample(const MkPeripheral *peripheral, unsigned channel, unsigne
 /* adc-v1-sequencer.c. Catch up before looking at the state or changing it, and settle after. */
 void mk_adc_catch_up(MkPeripheral *peripheral);
 void mk_adc_settle(MkPeripheral *peripheral);
+
+/* When the conversion in hand ends, or has ended unseen; MK_NEVER if there is none. */
+MkTime mk_adc_next_result(const MkPeripheral *peripheral);
 /* A trigger has come, from software or from outside. The master's also starts its team. */
 void mk_adc_start(MkPeripheral *peripheral, MkAdcSequence sequence);
 /* The sequence's registers have changed, which starts it afresh if it is under way. */

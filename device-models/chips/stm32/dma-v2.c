@@ -315,6 +315,7 @@ const MkPeripheralType mk_dma_v2 = {
     .wire = dma_wire,
     .reset = dma_reset,
     .read = dma_read,
+    .foresee = mk_peripheral_foresee_plainly,
     .write = dma_write,
     .expired = dma_expired,
     .clock_changed = mk_dma_wake,

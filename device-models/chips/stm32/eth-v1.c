@@ -226,6 +226,14 @@ static uint32_t eth_read(MkPeripheral *peripheral, uint32_t offset, uint32_t lan
     }
 }
 
+static bool eth_foresee(MkPeripheral *peripheral, uint32_t offset, MkForecast *forecast)
+{
+    unsigned index = index_of(offset);
+
+    return (index == MACMIIAR || index == DMASR || index == DMAOMR) &&
+           mk_peripheral_foresee_plainly(peripheral, offset, forecast);
+}
+
 static void control_counters(uint32_t *registers, uint32_t value)
 {
     enum { PRESET_SHORTFALL = 16 };
@@ -327,6 +335,7 @@ const MkPeripheralType mk_eth_v1 = {
     .wire = eth_wire,
     .reset = eth_reset,
     .read = eth_read,
+    .foresee = eth_foresee,
     .write = eth_write,
     .expired = eth_expired,
     .clock_changed = resume,

@@ -114,6 +114,7 @@ const MkPeripheralType mk_exti_v1 = {
     .left_out = "the sources of lines 16 and 18 to 21; edges of the chip's own PWM from 20 Hz up",
     .state_size = sizeof(Exti),
     .read = exti_read,
+    .foresee = mk_peripheral_foresee_plainly,
     .write = exti_write,
     .audience_changed = exti_audience_changed,
 };

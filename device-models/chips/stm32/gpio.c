@@ -122,6 +122,16 @@ static uint32_t gpio_read(MkPeripheral *peripheral, uint32_t offset, uint32_t la
     return index < REGISTERS ? gpio->registers[index] : 0;
 }
 
+static bool gpio_foresee(MkPeripheral *peripheral, uint32_t offset, MkForecast *forecast)
+{
+    const Gpio *gpio = peripheral->state;
+
+    if (offset / 4 == IDR && !mk_port_is_steady(mk_stm32_of(peripheral), gpio->port, forecast->until)) {
+        return false;
+    }
+    return offset / 4 != LCKR && mk_peripheral_foresee_plainly(peripheral, offset, forecast);
+}
+
 static void gpio_write(MkPeripheral *peripheral, uint32_t offset, uint32_t value, uint32_t lanes)
 {
     Gpio *gpio = peripheral->state;
@@ -143,5 +153,6 @@ const MkPeripheralType mk_gpio_v2 = {
     .state_size = sizeof(Gpio),
     .reset = gpio_reset,
     .read = gpio_read,
+    .foresee = gpio_foresee,
     .write = gpio_write,
 };

@@ -91,6 +91,19 @@ static uint32_t i2c_read(MkPeripheral *peripheral, uint32_t offset, uint32_t lan
                : value;
 }
 
+static bool i2c_foresee(MkPeripheral *peripheral, uint32_t offset, MkForecast *forecast)
+{
+    const I2c *i2c = peripheral->state;
+    unsigned index = offset / 4;
+
+    if (index != SR2) {
+        return index != DR && index < REGISTER_COUNT && mk_forecast_steady(forecast, i2c->registers[index]);
+    }
+    return !((i2c->flags_seen | i2c->registers[SR1]) & SR1_ADDR) &&
+           !(mk_i2c_has_faults(peripheral->wiring) && mk_i2c_is_stuck_unseen(peripheral->wiring)) &&
+           mk_peripheral_foresee_plainly(peripheral, offset, forecast);
+}
+
 static void write_data(MkPeripheral *peripheral)
 {
     I2c *i2c = peripheral->state;
@@ -175,6 +188,7 @@ const MkPeripheralType mk_i2c_v1 = {
     .wire = i2c_wire,
     .reset = i2c_reset,
     .read = i2c_read,
+    .foresee = i2c_foresee,
     .write = i2c_write,
     .expired = i2c_expired,
     .clock_changed = i2c_clock_changed,

@@ -120,6 +120,17 @@ static uint32_t iwdg_read(MkPeripheral *peripheral, uint32_t offset, uint32_t la
     }
 }
 
+static bool iwdg_foresee(MkPeripheral *peripheral, uint32_t offset, MkForecast *forecast)
+{
+    const Iwdg *iwdg = peripheral->state;
+    uint64_t now = cycles_now(peripheral);
+    uint64_t last = mk_clock_cycles(&iwdg->clock, forecast->until);
+
+    return (now < iwdg->prescaler.busy_until) == (last < iwdg->prescaler.busy_until) &&
+           (now < iwdg->reload.busy_until) == (last < iwdg->reload.busy_until) &&
+           mk_peripheral_foresee_plainly(peripheral, offset, forecast);
+}
+
 static void iwdg_write(MkPeripheral *peripheral, uint32_t offset, uint32_t value,
                        uint32_t lanes G_GNUC_UNUSED)
 {
@@ -157,6 +168,7 @@ const MkPeripheralType mk_iwdg_v1 = {
     .state_size = sizeof(Iwdg),
     .reset = iwdg_reset,
     .read = iwdg_read,
+    .foresee = iwdg_foresee,
     .write = iwdg_write,
     .expired = iwdg_expired,
     .clock_changed = iwdg_clock_changed,

@@ -257,6 +257,20 @@ uint16_t mk_port_inputs(const MkStm32 *chip, unsigned port)
     return levels;
 }
 
+bool mk_port_is_steady(const MkStm32 *chip, unsigned port, MkTime until)
+{
+    uint32_t doubtful = mk_board_awaits_sensing(chip->board) ? UINT16_MAX : chip->state->waving[port];
+
+    for (; doubtful != 0; doubtful &= doubtful - 1) {
+        const MkPad *pad = chip->pads[port * MK_PORT_PADS + __builtin_ctz(doubtful)];
+
+        if ((pad->setting->mode != MK_PAD_ANALOG && mk_pin_awaits_sensing(pad->pin)) || mk_pin_next_fast_edge(pad->pin) <= until) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool mk_pad_hides_edges(const MkPad *pad)
 {
     MkWave wave = output_of(pad).wave;

@@ -33,5 +33,8 @@ uint16_t mk_port_inputs(const MkStm32 *chip, unsigned port);
 /* The firmware has read them. */
 void mk_port_note_read(const MkStm32 *chip, unsigned port);
 
+/* Whether they stay as they are up to this time unless a timer acts, with no news in a read. */
+bool mk_port_is_steady(const MkStm32 *chip, unsigned port, MkTime until);
+
 /* Whether it carries a wave so fast that its edges are not told one by one. */
 bool mk_pad_hides_edges(const MkPad *pad);

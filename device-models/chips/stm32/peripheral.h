@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device-models/board/board.h"
+#include "device-models/chips/chip.h"
 #include "device-models/sim/note.h"
 
 typedef struct MkPeripheral MkPeripheral;
@@ -64,7 +65,9 @@ typedef struct {
     uint32_t (*read)(MkPeripheral *peripheral, uint32_t offset, uint32_t lanes);
     void (*write)(MkPeripheral *peripheral, uint32_t offset, uint32_t value, uint32_t lanes);
 
-    /* The rest is optional. */
+    /* The rest is optional. Without the first, a loop that polls it is never skipped: see MkChip.
+     */
+    bool (*foresee)(MkPeripheral *peripheral, uint32_t offset, MkForecast *forecast);
     void (*expired)(MkPeripheral *peripheral, unsigned timer);
     /* mk_peripheral_hertz has just changed. */
     void (*clock_changed)(MkPeripheral *peripheral);
@@ -89,6 +92,9 @@ struct MkPeripheral {
     void *state;  /* `state_size` bytes, without pointers */
     void *wiring; /* the model's own */
 };
+
+/* The `foresee` of a peripheral whose `read` changes nothing and does not look at the time. */
+bool mk_peripheral_foresee_plainly(MkPeripheral *peripheral, uint32_t offset, MkForecast *forecast);
 
 /* The rate of the clock that the peripheral counts (for a timer, already doubled where the bus is
  * divided), or 0 while it is gated. */

@@ -73,6 +73,11 @@ void mk_socket_set_clock(MkSocket *socket, uint32_t hertz, bool accessible)
     }
 }
 
+bool mk_peripheral_foresee_plainly(MkPeripheral *peripheral, uint32_t offset, MkForecast *forecast)
+{
+    return mk_forecast_steady(forecast, peripheral->type->read(peripheral, offset, UINT32_MAX));
+}
+
 uint32_t mk_peripheral_hertz(const MkPeripheral *peripheral)
 {
     return mk_socket_of(peripheral)->state->hertz;

@@ -120,6 +120,16 @@ static uint32_t spi_read(MkPeripheral *peripheral, uint32_t offset, uint32_t lan
     return value;
 }
 
+static bool spi_foresee(MkPeripheral *peripheral, uint32_t offset, MkForecast *forecast)
+{
+    const MkSpi *spi = peripheral->state;
+    unsigned index = offset / 4;
+    bool clears_error = index == SR && (spi->registers[SR] & (SR_UDR | SR_MODF | SR_OVR));
+
+    return index != DR && !clears_error && index < REGISTER_COUNT &&
+           mk_forecast_steady(forecast, spi->registers[index]);
+}
+
 static void spi_write(MkPeripheral *peripheral, uint32_t offset, uint32_t value, uint32_t lanes)
 {
     MkSpi *spi = peripheral->state;
@@ -210,8 +220,9 @@ void mk_spi_add_i2s(MkPeripheral *peripheral, MkPeripheral *extension)
     {                                                                                              \
         .modelled = features ", interrupts, DMA", .left_out = (features_left_out),                 \
         .state_size = sizeof(MkSpi), .wire = spi_wire, .reset = spi_reset, .read = spi_read,       \
-        .write = spi_write, .expired = spi_expired, .clock_changed = spi_clock_changed,            \
-        .input_changed = spi_input_changed, .dma_served = mk_spi_master_dma_served,                \
+        .foresee = spi_foresee, .write = spi_write, .expired = spi_expired,                        \
+        .clock_changed = spi_clock_changed, .input_changed = spi_input_changed,                    \
+        .dma_served = mk_spi_master_dma_served,                                                    \
     }
 
 const MkPeripheralType mk_spi_v1 = ROW(

@@ -184,6 +184,12 @@ static uint64_t cycles_to_repeat(const MkCounter *counter)
     return 2 * period * (counter->repetitions + 1) * cycles_per_tick(counter);
 }
 
+bool mk_counter_keeps_course(const MkCounter *counter, uint64_t cycles)
+{
+    return !counting(counter) || counter->prescaler_count + cycles <
+                                     ticks_to_sweep_end(counter) * cycles_per_tick(counter);
+}
+
 void mk_counter_advance(MkCounter *counter, uint64_t cycles)
 {
     unsigned rounds = 0;

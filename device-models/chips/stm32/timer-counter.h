@@ -77,6 +77,9 @@ void mk_counter_restart(MkCounter *counter, bool set_flag);
 /* Cycles until one of these flags is next raised, or MK_COUNTER_NEVER. */
 uint64_t mk_counter_cycles_to(const MkCounter *counter, uint32_t flags);
 
+/* Whether the count only rises or only falls for so many cycles. */
+bool mk_counter_keeps_course(const MkCounter *counter, uint64_t cycles);
+
 /* Whether the next update event does more than raise a flag. */
 bool mk_counter_update_matters(const MkCounter *counter);
 

@@ -226,6 +226,27 @@ static uint32_t timer_read(MkPeripheral *peripheral, uint32_t offset, uint32_t l
     return register_value(timer, index);
 }
 
+/* Flags and the count move without a timer, so a copy of the counter is run ahead. */
+static bool timer_foresee(MkPeripheral *peripheral, uint32_t offset, MkForecast *forecast)
+{
+    const MkTimerV1 *timer = peripheral->state;
+    uint64_t now = mk_clock_cycles(&timer->clock, mk_sim_now(peripheral->sim));
+    MkCounter first = timer->counter;
+
+    mk_counter_advance(&first, now - timer->cycle);
+
+    MkCounter last = first;
+    uint64_t cycles = mk_clock_cycles(&timer->clock, forecast->until) - now;
+    uint32_t flags = (timer->registers[SR] | (first.flags & UINT8_MAX));
+    mk_counter_advance(&last, cycles);
+    if (offset / 4 == SR) {
+        return (last.flags & UINT8_MAX & ~flags) == 0 && mk_forecast_steady(forecast, flags);
+    }
+    forecast->least = MIN(first.count, last.count);
+    forecast->most = MAX(first.count, last.count);
+    return offset / 4 == CNT && mk_counter_keeps_course(&first, cycles);
+}
+
 static void timer_write(MkPeripheral *peripheral, uint32_t offset, uint32_t value, uint32_t lanes)
 {
     MkTimerV1 *timer = peripheral->state;
@@ -311,8 +332,8 @@ static void timer_wire(MkPeripheral *peripheral)
 #define ROW(features, features_left_out)                                                           \
     {                                                                                              \
         .modelled = (features), .left_out = (features_left_out), .state_size = sizeof(MkTimerV1),  \
-        .wire = timer_wire, .reset = timer_reset, .read = timer_read, .write = timer_write,        \
-        .expired = timer_expired, .clock_changed = timer_clock_changed,                            \
+        .wire = timer_wire, .reset = timer_reset, .read = timer_read, .foresee = timer_foresee,    \
+        .write = timer_write, .expired = timer_expired, .clock_changed = timer_clock_changed,      \
         .routing_changed = mk_timer_v1_sense, .input_changed = mk_timer_v1_input_changed,          \
         .triggered = mk_timer_v1_triggered, .audience_changed = timer_audience_changed,            \
         .dma_served = mk_timer_v1_dma_served,                                                      \

@@ -351,6 +351,15 @@ static uint32_t usart_read(MkPeripheral *peripheral, uint32_t offset, uint32_t l
     return index < REGISTER_COUNT ? usart->registers[index] : 0;
 }
 
+static bool usart_foresee(MkPeripheral *peripheral, uint32_t offset, MkForecast *forecast)
+{
+    const Usart *usart = peripheral->state;
+    unsigned index = offset / 4;
+
+    return index != DR && index < REGISTER_COUNT &&
+           mk_forecast_steady(forecast, usart->registers[index]);
+}
+
 static void usart_write(MkPeripheral *peripheral, uint32_t offset, uint32_t value, uint32_t lanes)
 {
     const uint16_t *bits = peripheral->type == &mk_uart_v1 ? uart_bits : usart_bits;
@@ -435,8 +444,8 @@ static void usart_wire(MkPeripheral *peripheral)
         .modelled =                                                                                \
             "frame timing, parity, line errors, break, overrun, idle line, interrupts, DMA",       \
         .left_out = (features_left_out), .state_size = sizeof(Usart), .wire = usart_wire,          \
-        .reset = usart_reset, .read = usart_read, .write = usart_write, .expired = usart_expired,  \
-        .clock_changed = usart_clock_changed,                                                      \
+        .reset = usart_reset, .read = usart_read, .foresee = usart_foresee, .write = usart_write,  \
+        .expired = usart_expired, .clock_changed = usart_clock_changed,                            \
     }
 #define UART_LEFT_OUT "ninth data bit, LIN, IrDA, half duplex, mute"
 

@@ -150,6 +150,43 @@ bool mk_f4_read(MkChip *head, uint32_t address, unsigned size, uint32_t *value)
     return true;
 }
 
+static bool foresee_word(const MkF4 *chip, uint32_t address, MkForecast *forecast)
+{
+    MkPeripheral *peripheral = ready_peripheral(chip, address);
+    uint32_t offset = address % MK_F4_PAGE_SIZE;
+
+    if (on_private_bus(address)) {
+        return mk_private_bus_foresee(chip->private_bus, address, forecast);
+    }
+    /* Some share a page. */
+    for (size_t row = 0; peripheral == NULL && row < mk_f4_block_count; row++) {
+        MkSocket *socket = chip->sockets[row];
+
+        offset = address - mk_f4_blocks[row].base;
+        if (offset < mk_f4_blocks[row].size && socket != NULL && socket->state->accessible) {
+            peripheral = &socket->peripheral;
+        }
+    }
+    return peripheral != NULL && peripheral->type->foresee != NULL &&
+           peripheral->type->foresee(peripheral, offset, forecast);
+}
+
+bool mk_f4_foresee(MkChip *head, uint32_t address, unsigned size, MkForecast *forecast)
+{
+    uint32_t aligned = address - address % 4;
+    uint32_t lanes = mk_lanes(address, size);
+    bool known = foresee_word((MkF4 *)head, aligned, forecast);
+
+    /* A part of a moving word stays within bounds only while the rest stands still. */
+    if (!known || (forecast->least != forecast->most &&
+                   (address != aligned || ((forecast->least ^ forecast->most) & ~lanes) != 0))) {
+        return false;
+    }
+    forecast->least = (forecast->least & lanes) >> mk_lane_shift(address);
+    forecast->most = (forecast->most & lanes) >> mk_lane_shift(address);
+    return true;
+}
+
 bool mk_f4_write(MkChip *head, uint32_t address, unsigned size, uint32_t value)
 {
     static const uint32_t copies[] = {[1] = 0x01010101, [2] = 0x00010001, [4] = 1};

@@ -138,7 +138,8 @@ static MkChip *create(const MkChipType *type, const MkChipOptions *options, cons
     MkF4 *chip = mk_sim_wiring(sim, sizeof *chip);
 
     chip->stm32 = (MkStm32){
-        .chip = {mk_f4_read, mk_f4_write, reset, power_off, mk_f4_pwr_sleep, mk_f4_pwr_wake},
+        .chip = {mk_f4_read, mk_f4_write, reset, power_off, mk_f4_pwr_sleep, mk_f4_pwr_wake,
+                 mk_f4_foresee},
         .core = *core,
         .sim = sim,
         .board = board,

@@ -344,6 +344,7 @@ const MkPeripheralType mk_f4_flash = {
     .wire = flash_wire,
     .reset = flash_reset,
     .read = flash_read,
+    .foresee = mk_peripheral_foresee_plainly,
     .write = flash_write,
     .expired = flash_expired,
 };

@@ -240,5 +240,6 @@ const MkPeripheralType mk_f4_pwr = {
     .wire = pwr_wire,
     .reset = pwr_reset,
     .read = pwr_read,
+    .foresee = mk_peripheral_foresee_plainly,
     .write = pwr_write,
 };

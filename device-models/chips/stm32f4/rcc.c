@@ -293,6 +293,7 @@ const MkPeripheralType mk_f4_rcc = {
     .wire = rcc_wire,
     .reset = rcc_reset,
     .read = rcc_read,
+    .foresee = mk_peripheral_foresee_plainly,
     .write = rcc_write,
     .expired = rcc_expired,
 };

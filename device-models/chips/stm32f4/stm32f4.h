@@ -85,6 +85,7 @@ static inline bool mk_f4_has_pin(const MkF4Part *part, unsigned pad)
 
 /* bus.c */
 bool mk_f4_read(MkChip *head, uint32_t address, unsigned size, uint32_t *value);
+bool mk_f4_foresee(MkChip *head, uint32_t address, unsigned size, MkForecast *forecast);
 bool mk_f4_write(MkChip *head, uint32_t address, unsigned size, uint32_t value);
 
 /* family.c: by its name in the memory map. NULL if the chip lacks it, or it is not modelled. */

@@ -144,5 +144,6 @@ const MkPeripheralType mk_f4_syscfg = {
     .state_size = sizeof(Syscfg),
     .reset = syscfg_reset,
     .read = syscfg_read,
+    .foresee = mk_peripheral_foresee_plainly,
     .write = syscfg_write,
 };

@@ -13,6 +13,8 @@ program_functions = {
   'puppet.c': ['puppet'],
   'victim.c': ['victim'],
   'safe.c': ['safe', 'forks'],
+  'loops.c': ['chosen_loop'],
+  'random-loops.c': ['random_loops'],
 }
 
 system_programs = []

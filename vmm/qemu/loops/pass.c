@@ -1,0 +1,361 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "vmm/qemu/loops/pass.h"
+
+#include "exec/memopidx.h"
+#include "qemu/range.h"
+
+/* ARMv7-M's bit-band aliases: a word for each bit of the first megabyte of RAM and of registers. */
+#define BIT_BAND_ALIASES 0x02000000U
+#define BIT_BAND_OFFSET 0x01FFFFFFU
+#define RAM_SPACE 0x20000000U
+#define REGISTER_SPACE 0x40000000U
+
+static uint32_t *core_word(unsigned slot)
+{
+    return (uint32_t *)((char *)mk_machine.cpu->env_ptr + mk_slot_offset(slot));
+}
+
+static uint32_t size_mask(unsigned size)
+{
+    return MAKE_64BIT_MASK(0, 8 * size);
+}
+
+static MkRange masked(MkRange value, uint32_t mask)
+{
+    return mk_range_operations[MK_RANGE_AND](value, mk_range_of(mask));
+}
+
+static MkCell *cell_at(MkPass *pass, uint32_t address, unsigned size, const uint8_t *bytes)
+{
+    bool spoilt = false;
+
+    for (MkCell *cell = pass->cells; cell < pass->cells + pass->cell_count; cell++) {
+        if (cell->address / 4 != address / 4) {
+            continue;
+        }
+        if (cell->address == address && cell->size == size) {
+            return cell;
+        }
+        spoilt |= cell->written && ranges_overlap(address, size, cell->address, cell->size);
+    }
+    if (pass->cell_count == MK_PASS_CELLS) {
+        return NULL;
+    }
+
+    uint32_t initial = ldn_le_p(bytes, (int)size);
+    pass->cells[pass->cell_count] = (MkCell){.address = address,
+                                             .size = size,
+                                             .initial = initial,
+                                             .value = mk_range_of(initial),
+                                             .spoilt = spoilt};
+    return &pass->cells[pass->cell_count++];
+}
+
+static bool is_flash(uint32_t address)
+{
+    return address - mk_machine.type->flash.base < mk_machine.type->flash.size;
+}
+
+/* While the pass is being found, its length is unknown, and a register that moves is taken as it is
+ * now. */
+static bool load_register(MkPass *pass, uint32_t address, unsigned size, MkRange *value)
+{
+    MkChip *chip = mk_machine.chip;
+    MkForecast forecast = {.until = pass->until};
+    bool known = chip->foresee(chip, address, size, &forecast);
+
+    if (pass->finding && (!known || forecast.least != forecast.most)) {
+        pass->steady = false;
+        forecast.until = mk_sim_now(mk_machine.sim);
+        known = chip->foresee(chip, address, size, &forecast);
+    }
+    *value = mk_range_between(forecast.least, forecast.most);
+    return known;
+}
+
+static bool load_plainly(MkPass *pass, uint32_t address, unsigned size, MkRange *value)
+{
+    const uint8_t *bytes = mk_memory_bytes(address, size);
+
+    if (bytes == NULL) {
+        return load_register(pass, address, size, value);
+    }
+    if (mk_flips_include(address, size)) {
+        return false;
+    }
+    if (is_flash(address)) {
+        *value = mk_range_of(ldn_le_p(bytes, (int)size));
+        return true;
+    }
+
+    MkCell *cell = cell_at(pass, address, size, bytes);
+    if (cell == NULL || cell->spoilt) {
+        return false;
+    }
+    cell->input |= !cell->written;
+    *value = cell->value;
+    return true;
+}
+
+static bool load(MkPass *pass, uint32_t address, unsigned size, MkRange *value)
+{
+    uint32_t space = (address & ~BIT_BAND_OFFSET) - BIT_BAND_ALIASES;
+
+    if (space != RAM_SPACE && space != REGISTER_SPACE) {
+        return load_plainly(pass, mk_memory_unalias(address), size, value);
+    }
+
+    uint32_t bit = (address & BIT_BAND_OFFSET) / 4;
+    if (!load_plainly(pass, (space + bit / 8) & -size, size, value)) {
+        return false;
+    }
+    *value = mk_range_operations[MK_RANGE_SHIFT_RIGHT](*value, mk_range_of(bit % (8 * size)));
+    *value = masked(*value, 1);
+    return true;
+}
+
+static bool store(MkPass *pass, uint32_t address, unsigned size, MkRange value)
+{
+    const uint8_t *bytes = mk_memory_bytes(address, size);
+    MkCell *cell = bytes != NULL ? cell_at(pass, address, size, bytes) : NULL;
+    MkRange stack = pass->slots[MK_REGISTER_SP];
+
+    if (cell == NULL || is_flash(address) || stack.width != 0 || mk_flips_include(address, size) ||
+        mk_variables_include(address, size, stack.low)) {
+        return false;
+    }
+    for (MkCell *other = pass->cells; other < pass->cells + pass->cell_count; other++) {
+        other->spoilt |= other->address < address + size && address < other->address + other->size;
+    }
+    cell->value = size < sizeof(uint32_t) ? masked(value, size_mask(size)) : value;
+    cell->written = true;
+    cell->spoilt = false;
+    return true;
+}
+
+static bool access_memory(MkPass *pass, const MkAction *action)
+{
+    MkRange address = pass->slots[action->a];
+    unsigned size = memop_size(get_memop(action->constant));
+    bool storing = action->kind == MK_ACTION_STORE;
+
+    if (address.width != 0 || (address.low & (size - 1)) != 0 ||
+        !mk_memory_permits(address.low, storing ? MMU_DATA_STORE : MMU_DATA_LOAD,
+                           get_mmuidx(action->constant)) ||
+        mk_debug_traps(address.low, size, storing ? BP_MEM_WRITE : BP_MEM_READ)) {
+        return false;
+    }
+    return storing ? store(pass, address.low, size, pass->slots[action->b])
+                   : load(pass, address.low, size, &pass->slots[action->out]);
+}
+
+static bool follow_instruction(MkPass *pass, const MkAction *actions)
+{
+    MkRange *slots = pass->slots;
+
+    for (const MkAction *next = actions;;) {
+        const MkAction *action = next++;
+
+        slots[MK_SLOT_CONSTANT].low = action->constant;
+        pass->inputs |= (BIT_ULL(action->a) | BIT_ULL(action->b)) & ~pass->written;
+        switch (action->kind) {
+        case MK_ACTION_COPY:
+            slots[action->out] = slots[action->a];
+            break;
+        case MK_ACTION_LOAD:
+        case MK_ACTION_STORE:
+            if (!access_memory(pass, action)) {
+                return false;
+            }
+            break;
+        case MK_ACTION_BRANCH:
+            if (slots[action->a].width != 0) {
+                return false;
+            }
+            next = slots[action->a].low == action->out ? &actions[action->constant] : next;
+            continue;
+        case MK_ACTION_MASK_INTERRUPTS:
+            if (mk_machine.cpu->interrupt_request != 0) {
+                return false;
+            }
+            break;
+        case MK_ACTION_END:
+            return true;
+        case MK_ACTION_UNKNOWN:
+            return false;
+        case MK_RANGE_DIVIDE: /* by 0 it may fault */
+            if (slots[action->b].width != 0 || slots[action->b].low == 0) {
+                return false;
+            }
+            /* fall through */
+        default:
+            slots[action->out] =
+                mk_range_operations[action->kind](slots[action->a], slots[action->b]);
+        }
+        pass->written |= BIT_ULL(action->out);
+    }
+}
+
+/* Returns the length of the pass, or 0. */
+static uint32_t follow(MkPass *pass, uint32_t longest)
+{
+    const MkRange *slots = pass->slots;
+    MkSite site = pass->anchor;
+    CPUARMTBFlags flags = {site.flags, site.more_flags};
+
+    pass->inputs = BIT_ULL(MK_SLOT_PC) | BIT_ULL(MK_SLOT_IF_THEN) | BIT_ULL(MK_SLOT_THUMB);
+    pass->written = 0;
+    for (uint32_t length = 1; length <= longest; length++) {
+        const MkAction *actions = mk_meaning_at(&site, &pass->translations);
+
+        pass->steps++;
+        pass->addresses[length - 1] = site.pc;
+        if (actions == NULL || mk_debug_traps(site.pc, 1, 0) ||
+            !follow_instruction(pass, actions) || slots[MK_SLOT_THUMB].low != 1 ||
+            (slots[MK_SLOT_PC].width | slots[MK_SLOT_THUMB].width) != 0) {
+            return 0;
+        }
+        DP_TBFLAG_AM32(flags, CONDEXEC, slots[MK_SLOT_IF_THEN].low);
+        site = (MkSite){slots[MK_SLOT_PC].low, flags.flags, flags.flags2};
+        if (memcmp(&site, &pass->anchor, sizeof site) == 0) {
+            return length;
+        }
+    }
+    return 0;
+}
+
+/* Instructions are followed as they are in memory, so the pass must not write one of its own. */
+static bool rewrites_itself(const MkPass *pass)
+{
+    for (uint32_t i = 0; i < pass->length; i++) {
+        uint32_t address = pass->addresses[i];
+
+        for (unsigned k = 0; !is_flash(address) && k < pass->cell_count; k++) {
+            const MkCell *cell = &pass->cells[k];
+
+            if (cell->written && ranges_overlap(mk_memory_unalias(address), sizeof(uint32_t),
+                                                cell->address, cell->size)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void take_core(MkPass *pass)
+{
+    CPUARMState *env = mk_machine.cpu->env_ptr;
+    target_ulong pc = 0;
+    target_ulong more_flags = 0;
+
+    cpu_get_tb_cpu_state(env, &pc, &more_flags, &pass->anchor.flags);
+    pass->anchor.pc = pc;
+    pass->anchor.more_flags = more_flags;
+    for (unsigned slot = 0; slot < MK_CORE_SLOTS; slot++) {
+        pass->initial[slot] = slot == MK_SLOT_THUMB ? env->thumb : *core_word(slot);
+        pass->slots[slot] = mk_range_of(pass->initial[slot]);
+    }
+}
+
+bool mk_pass_find(MkPass *pass, uint64_t room)
+{
+    take_core(pass);
+    pass->steps = pass->translations = pass->cell_count = 0;
+    pass->until = mk_instruction_time_after(room);
+    pass->finding = pass->steady = true;
+    pass->length = pass->initial[MK_SLOT_THUMB] ? follow(pass, MIN(room / 2, MK_LONGEST_PASS)) : 0;
+    pass->finding = false;
+    if (pass->length == 0 || rewrites_itself(pass)) {
+        return false;
+    }
+    for (unsigned slot = 0; slot < MK_CORE_SLOTS; slot++) {
+        bool input = pass->inputs & BIT_ULL(slot);
+
+        pass->strides[slot] = input ? pass->slots[slot].low - pass->initial[slot] : 0;
+        pass->steady &= pass->strides[slot] == 0;
+    }
+    for (MkCell *cell = pass->cells; cell < pass->cells + pass->cell_count; cell++) {
+        if (cell->input && cell->spoilt) {
+            return false;
+        }
+        cell->stride = cell->input ? cell->value.low - cell->initial : 0;
+        pass->steady &= cell->stride == 0;
+    }
+    return true;
+}
+
+/* What a counter holds at the start of each of so many passes; anything, if that is too much. */
+static MkRange course(uint32_t initial, uint32_t stride, uint64_t times, uint32_t counter)
+{
+    uint64_t width = (times - 1) * (uint64_t)llabs((int32_t)stride);
+
+    if (width >= UINT32_MAX) {
+        return mk_range_between(0, UINT32_MAX);
+    }
+    return (MkRange){(int32_t)stride < 0 ? initial - width : initial, width,
+                     stride != 0 ? counter : 0};
+}
+
+static MkRange course_of_slot(const MkPass *pass, unsigned slot, uint64_t times)
+{
+    return course(pass->initial[slot], pass->strides[slot], times, 1 + slot);
+}
+
+static MkRange course_of_cell(const MkCell *cell, uint64_t times)
+{
+    return masked(course(cell->initial, cell->stride, times, cell->address), size_mask(cell->size));
+}
+
+/* Whether each pass leaves the value with which the next is taken to start. */
+static bool leads_on(MkRange before, MkRange after, uint32_t stride)
+{
+    return after.low == before.low + stride && after.width == before.width &&
+           (stride == 0 || (before.counter != 0 && after.counter == before.counter));
+}
+
+bool mk_pass_repeats(MkPass *pass, uint64_t times)
+{
+    for (unsigned slot = 0; slot < MK_CORE_SLOTS; slot++) {
+        pass->slots[slot] = course_of_slot(pass, slot, times);
+    }
+    for (MkCell *cell = pass->cells; cell < pass->cells + pass->cell_count; cell++) {
+        cell->value = course_of_cell(cell, times);
+        cell->input = cell->written = cell->spoilt = false;
+    }
+    pass->until = mk_instruction_time_after(times * pass->length);
+    if (follow(pass, pass->length) != pass->length || rewrites_itself(pass)) {
+        return false;
+    }
+
+    bool repeats = true;
+    for (unsigned slot = 0; slot < MK_CORE_SLOTS; slot++) {
+        uint32_t stride = pass->strides[slot];
+
+        if (pass->inputs & BIT_ULL(slot) || stride != 0) {
+            repeats &= leads_on(course_of_slot(pass, slot, times), pass->slots[slot], stride);
+        }
+    }
+    for (const MkCell *cell = pass->cells; cell < pass->cells + pass->cell_count; cell++) {
+        if (cell->input || cell->stride != 0) {
+            repeats &=
+                !cell->spoilt && leads_on(course_of_cell(cell, times), cell->value, cell->stride);
+        }
+    }
+    return repeats;
+}
+
+void mk_pass_advance(const MkPass *pass, uint64_t times)
+{
+    for (unsigned slot = 0; slot < MK_CORE_SLOTS; slot++) {
+        if (pass->strides[slot] != 0) {
+            *core_word(slot) += times * pass->strides[slot];
+        }
+    }
+    for (const MkCell *cell = pass->cells; cell < pass->cells + pass->cell_count; cell++) {
+        uint32_t value = GUINT32_TO_LE(cell->initial + times * cell->stride);
+
+        if (cell->stride != 0) {
+            mk_memory_write(cell->address, &value, cell->size);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A pass of a loop, from where the core is until it is there again. It is followed on paper, so
+ * neither the core nor the models notice.
+ *
+ * A pass depends only on its inputs: what it reads before it has written it. If it leaves each
+ * input as it was, or a fixed stride further on, it is followed once more with each as the range of
+ * the values that it has in so many passes. If every branch and address still has one outcome, all
+ * those passes take the same path. What they do is then known but for what is no input, and one
+ * pass that is really run sets all of that. */
+#pragma once
+
+#include "vmm/qemu/loops/meaning.h"
+
+enum { MK_LONGEST_PASS = 1024, MK_PASS_CELLS = 96 };
+
+/* Bytes of RAM that the pass uses as one value. */
+typedef struct {
+    uint32_t address, size;
+    uint32_t initial, stride;
+    MkRange value;
+    bool input, written;
+    bool spoilt; /* by a write to an overlapping cell */
+} MkCell;
+
+typedef struct {
+    uint32_t length; /* in instructions */
+    uint32_t addresses[MK_LONGEST_PASS];
+    bool steady; /* nothing in it moves, so it repeats for as long as there is room */
+    unsigned steps, translations; /* what following it has cost */
+
+    /* The rest is its own. */
+    MkSite anchor;
+    uint32_t initial[MK_CORE_SLOTS], strides[MK_CORE_SLOTS];
+    MkRange slots[MK_SLOTS];
+    uint64_t inputs, written; /* a bit for each slot */
+    MkCell cells[MK_PASS_CELLS];
+    unsigned cell_count;
+    MkTime until;
+    bool finding;
+} MkPass;
+
+/* The core is between two blocks, and `room` instructions fit before the next timer or stop. False
+ * if it is in no loop, or in one that does more than read, count and use RAM. */
+bool mk_pass_find(MkPass *pass, uint64_t room);
+
+/* Whether the next so many passes, two or more within the room, surely all take one path. */
+bool mk_pass_repeats(MkPass *pass, uint64_t times);
+
+/* Moves the counters on by so many of those passes. */
+void mk_pass_advance(const MkPass *pass, uint64_t times);
