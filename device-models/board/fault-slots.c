@@ -194,10 +194,11 @@ bool mk_slot_strikes(MkBoard *board, MkFaultSlot *slot)
 {
     const MkFaultOrder *order = &slot->order;
 
-    if (slot->phase == MK_SLOT_WAITING && ++slot->seen < order->at) {
+    if (slot->phase == MK_SLOT_WAITING) {
         mk_board_report(board, MK_EVENT_FAULT_PASSED, slot->injection, 0, 0);
-    } else if (slot->phase == MK_SLOT_WAITING) {
-        begin(board, slot);
+        if (++slot->seen >= order->at) {
+            begin(board, slot);
+        }
     }
     if (slot->phase != MK_SLOT_ON || (order->times != 0 && slot->struck == order->times) ||
         (order->probability < 1 && mk_random_uniform(&slot->random) >= order->probability)) {

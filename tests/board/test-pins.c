@@ -61,7 +61,8 @@ static void a_ramp_is_sampled_and_crosses_half_the_supply_on_time(void **state G
     assert_int_equal(edges, 1);
     rig_wait(rig, 2 * MK_SECOND);
     assert_float_equal(mk_pin_sample(pin), 3.3, TOLERANCE);
-    assert_int_equal(rig->events->len, 0);
+    assert_int_equal(rig->events->len, 1);
+    assert_int_equal(rig_count(rig, MK_EVENT_SENSED), 1);
 }
 
 static void a_recording_holds_through_gaps_and_gives_edges(void **state G_GNUC_UNUSED)

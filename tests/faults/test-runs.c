@@ -87,6 +87,20 @@ static void memory_faults_are_met_only_by_what_reads_or_writes_there(void **stat
                    ".* fffffffe .*"));
 }
 
+static void a_flipped_instruction_is_met_when_it_runs(void **state)
+{
+    Desk *desk = *state;
+
+    assert_int_equal(desk_run(desk, "arm-none-eabi-nm " PROGRAM("victim")), 0);
+
+    const char *flip = desk_format(desk, "{inject: bit-flip, into: flash, address: 0x%.8s}, ",
+                                   strstr(desk->out, " t pulse_scl") - 8);
+    run_victim(desk, INCONCLUSIVE, desk_format(desk, "%s send: k, wait: 5ms", flip));
+    write_victim(desk, "allow: [cpu-fault, lock-up]",
+                 desk_format(desk, "%s send: p, wait: 5ms", flip));
+    desk_manikin(desk, PASS, "run s.yaml");
+}
+
 /* SR1 has BTF in bit 2, TXE in 7, BERR in 8 and ARLO in 9. */
 static void i2c_stands_still_until_its_line_is_free(void **state)
 {
@@ -268,7 +282,7 @@ static void a_value_on_a_pin_that_is_never_sampled_does_not_pass_silently(void *
     assert_contains(desk->out, "line was set, but the firmware never sampled PA4");
     run_victim(desk, PASS, "set: {line: 3V}, " ASK("k", "key=0"));
     assert_contains(desk_read(desk, "manikin-out/s/result.json"),
-                    "at most it read it as a digital level");
+                    "the firmware never sampled line (PA4)");
 }
 
 static void the_listing_gives_parameters_and_both_faults_of_one_name(void **state)
@@ -286,6 +300,7 @@ int main(void)
         desk_test(a_brown_out_holds_the_chip_and_keeps_its_ram),
         desk_test(each_tries_every_write_and_each_bundle_replays),
         desk_test(memory_faults_are_met_only_by_what_reads_or_writes_there),
+        desk_test(a_flipped_instruction_is_met_when_it_runs),
         desk_test(i2c_stands_still_until_its_line_is_free),
         desk_test(the_calendar_steps_and_the_crystal_fails_or_drifts),
         desk_test(a_fault_starts_late_on_a_condition_or_again_and_again),

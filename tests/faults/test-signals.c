@@ -211,6 +211,26 @@ static void a_clock_error_changes_the_rate_of_samples(void **state G_GNUC_UNUSED
     assert_int_equal(bench->meetings, 1);
 }
 
+static void count_fall(void *count, bool level)
+{
+    *(unsigned *)count += !level;
+}
+
+/* An ADS1292R counts its 500 samples a second from its start, and not each from the last. */
+static void a_clock_error_adds_up_in_a_part_that_counts_cycles(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Bench) bench = fitted_new("ads1292r", "");
+    unsigned samples = 0;
+
+    bench_wait(bench, 2 * MK_SECOND);
+    fitted_spi(bench, "08", 0);
+    bench_wait(bench, 100 * MK_MILLISECOND);
+    inject(bench->board, ORDER(CLOCK_ERROR, INTO(PART), -10));
+    mk_pin_listen(bench->interrupt, count_fall, &samples);
+    bench_wait(bench, MK_SECOND);
+    assert_in_range(samples, 449, 451);
+}
+
 static void an_interrupt_is_lost_or_comes_for_no_reason(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Bench) bench = oximeter();
@@ -242,6 +262,7 @@ int main(void)
         cmocka_unit_test(a_part_forgets_its_registers_or_gives_another_identity),
         cmocka_unit_test(channels_change_places_and_the_fifo_overflows),
         cmocka_unit_test(a_clock_error_changes_the_rate_of_samples),
+        cmocka_unit_test(a_clock_error_adds_up_in_a_part_that_counts_cycles),
         cmocka_unit_test(an_interrupt_is_lost_or_comes_for_no_reason),
     };
 

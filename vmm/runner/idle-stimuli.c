@@ -8,7 +8,8 @@ typedef struct {
     MkFlagSet told; /* the pins that need no further word */
 } Walk;
 
-/* A read of a whole port does not tell which of its pins the firmware heeds. */
+/* A read of a whole port does not tell which of its pins the firmware heeds. On a pin that the chip
+ * drives, the value is only where the wire rests. */
 static void doubt_pin(MkSession *session, const MkStep *step, guint index)
 {
     const MkDevicePin *pin = &g_array_index(session->device->pins, MkDevicePin, index);
@@ -16,7 +17,7 @@ static void doubt_pin(MkSession *session, const MkStep *step, guint index)
     if (mk_flag_is_set(&session->levels_read, index)) {
         g_ptr_array_add(session->result->remarks,
                         g_strdup_printf("line %d: the firmware never sampled %s (%s); at most it "
-                                        "read it as a digital level",
+                                        "drove it, or read it as a level",
                                         step->label.place.line, pin->name, pin->pin));
         return;
     }

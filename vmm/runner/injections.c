@@ -275,7 +275,7 @@ static char *why_unmet(const Injection *injection)
     if (injection->starts == 0) {
         return g_strdup("it never started: its time had not come, or its probability spared it");
     }
-    if (step->order.fault < MK_BOARD_FAULTS && injection->passed + 1 < step->order.at) {
+    if (step->order.fault < MK_BOARD_FAULTS && injection->passed < step->order.at) {
         return g_strdup_printf(
             "it never started: it waits for number %u of the %s, and there were %" G_GUINT64_FORMAT,
             step->order.at, fault->operations, injection->passed);

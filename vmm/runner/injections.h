@@ -34,7 +34,7 @@ const MkCondition *mk_injections_awaited(const MkInjections *injections, guint i
 /* The command for a change of a fault of the board. Its bytes, if it has any, are `order`. */
 MkCommand mk_fault_command(const MkFaultChange *change);
 
-/* The firmware has met the fault; an operation has gone by before the one that it starts at. */
+/* The firmware has met the fault; it has counted an operation towards its `at`. */
 void mk_injections_met(MkInjections *injections, guint injection);
 void mk_injections_passed(MkInjections *injections, guint injection);
 

@@ -86,6 +86,8 @@ static void take_event(void *context, const MkEvent *event)
         mk_injections_passed(session->injections, event->channel);
     } else if (event->kind == MK_EVENT_SENSED) {
         mk_flag_add(event->value != 0 ? &session->sampled : &session->levels_read, event->channel);
+    } else if (event->kind == MK_EVENT_VOLTS && !isnan(event->value)) {
+        mk_flag_add(&session->levels_read, event->channel);
     } else if (event->kind == MK_EVENT_SUPPLY) {
         mk_session_note_power(session, event->value != 0, event->time);
     } else if (event->kind == MK_EVENT_VARIABLE) {
