@@ -12,3 +12,10 @@ test_programs += {
   'dependencies': [puppet],
   'depends': system_depends,
 }
+
+test_programs += {
+  'name': 'faults-orders',
+  'sources': files('test-orders.c'),
+  'dependencies': [controller],
+  'depends': system_depends,
+}
