@@ -4,7 +4,7 @@
 #include "device-models/board/fault-catalogue.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define LAST_WORD(...) (sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *) - 1)
+#define LAST_WORD(...) ((int)(sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)) - 1)
 
 /* The first word is the default. */
 #define CHOICE(key, about, ...)                                                                    \
