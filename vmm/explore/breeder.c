@@ -253,14 +253,15 @@ static guint last_message(const MkYaml *steps)
     return index;
 }
 
-/* Now and then the wait is longer, for a slow line or firmware that seldom looks at it. */
-static void wait_for_answer(Draft *draft)
+/* Now and then the wait is longer, for a slow line or firmware that seldom looks at it. If that
+ * pays, the case is kept, and passes its wait on. */
+static void wait_for_answer(Draft *draft, const MkYaml *parent)
 {
     guint index = last_message(draft->steps);
     g_autoptr(GByteArray) message =
         mk_node_bytes(mk_yaml_item(mk_yaml_item(draft->steps, index), 0));
-    MkTime had =
-        index + 1 < step_count(draft) ? mk_step_span(mk_yaml_item(draft->steps, index + 1)) : 0;
+    MkTime had = parent != NULL && mk_dice_chance(&draft->random, 70)
+        ? mk_step_span(mk_yaml_item(parent, mk_yaml_count(parent) - 1)) : 0;
     MkTime needed = BRIEF_WAIT * (1 + message->len * BYTE_TIME * 2 / BRIEF_WAIT);
 
     if (mk_dice_chance(&draft->random, 10)) {
@@ -286,7 +287,7 @@ static void draft_dialogue(Draft *draft)
     } else {
         change_message(draft, last_message(draft->steps));
     }
-    wait_for_answer(draft);
+    wait_for_answer(draft, parent);
 }
 
 /* Ends the case where the longest one would, and leaves out a second restart. */
