@@ -1,6 +1,6 @@
 manikin: 1
 name: Whatever the network does, the record system gets sound messages, each once
-covers: [REQ-20]
+covers: [REQ-21, REQ-22]
 tags: [explore, network]
 device: connected.yaml
 checks:
