@@ -13,4 +13,5 @@ foreach name, milliseconds : workload_lengths
         '-T', '@INPUT1@', '-o', '@OUTPUT@'])
   endforeach
 endforeach
-alias_target('workloads', workloads, executable('restores', 'restores.c', dependencies: controller))
+alias_target('workloads', workloads, executable('restores', 'restores.c', dependencies: controller),
+  executable('covering', 'covering.c', dependencies: controller), system_programs)
