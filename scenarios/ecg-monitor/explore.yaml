@@ -4,7 +4,7 @@ covers: [REQ-1, REQ-2, REQ-3, REQ-6]
 tags: [explore]
 device: device.yaml
 explore:
-  except: [ecg.mains, ecg.variability, ecg.offset]
+  except: [ecg.mains, ecg.variability, ecg.offset, ecg.motion]   # no requirement covers them
   ranges:   # those of the requirements
     ecg.heart_rate: [30, 240]
     ecg.amplitude: [0.5mV, 3mV]

@@ -106,6 +106,21 @@ static void coverage_moves_no_digest_and_pauses_move_no_coverage(void **state)
     assert_same_features(paused->covered, straight->covered);
 }
 
+static void instructions_stay_covered_once_they_run_without_marks(void **state)
+{
+    g_auto(Loaded) loaded = load(*state,
+                                 "manikin: 1\ndevice: " OXIMETER
+                                 "/device.yaml\nsteps: [wait: 15s, send: \"STATUS\\n\", wait: 1s]",
+                                 "build/images/oximeter/oximeter.elf");
+    g_autoptr(MkResult) plain = run(&loaded.boot, MK_COVER_INSTRUCTIONS);
+    g_autoptr(MkResult) edges = run(&loaded.boot, MK_COVER_EDGES);
+
+    assert_true(plain->end.instructions > 1 << 23);
+    assert_string_equal(plain->digest, edges->digest);
+    assert_true(g_array_index(edges->covered, uint32_t, plain->covered->len) >= MK_FEATURE_EDGE);
+    assert_same_features(g_array_set_size(edges->covered, plain->covered->len), plain->covered);
+}
+
 static GArray *features_of(MkRig *rig, const char *message, guint failures)
 {
     GArray *features = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -140,6 +155,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         desk_test(exactly_the_instructions_and_edges_that_ran_are_covered),
         desk_test(coverage_moves_no_digest_and_pauses_move_no_coverage),
+        desk_test(instructions_stay_covered_once_they_run_without_marks),
         desk_test(a_case_owes_nothing_to_those_before_it),
     };
 

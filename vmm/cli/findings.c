@@ -95,7 +95,8 @@ gboolean mk_findings_take(MkFindings *findings, const MkYaml *steps, const MkCau
         mk_complain(error);
         findings->broken = TRUE;
         group->attempts = MOST_CONFIRMATIONS;
-    } else if (group->confirmed) {
+    }
+    if (group->confirmed) {
         fputs(group->reduction.printed, stdout);
         fflush(stdout);
         findings->confirmed++;

@@ -5,6 +5,7 @@
  * twice, and however many passes of a wait loop were skipped. */
 #include "vmm/qemu/adapter.h"
 
+#include "exec/exec-all.h"
 #include "qemu/bitmap.h"
 #include "tcg/tcg-op.h"
 
@@ -19,7 +20,11 @@
 enum { MARK_LIMIT = 1 << 22 };
 enum { MATCH_BITS = 15, PAIR_BITS = 16, SITE_BITS = 12, PAIRS_OF_A_SITE = 48 };
 
+/* A mark is SETTLED once the code that sets it has been thrown away. */
+enum { SET = 1, SETTLED = 2, INSTRUCTIONS_BETWEEN_SETTLINGS = 1 << 22 };
+
 static MkCover cover;
+static uint64_t settled_at;
 
 /* A feature has its mark from its first translation on. */
 static uint8_t marks[MARK_LIMIT] QEMU_ALIGNED(8);
@@ -61,12 +66,15 @@ static gboolean translates(MkCover least)
 
 void mk_hook_translate_instruction(uint32_t pc)
 {
-    if (translates(MK_COVER_INSTRUCTIONS)) {
-        translated = mk_memory_unalias(pc);
+    if (!translates(MK_COVER_INSTRUCTIONS)) {
+        return;
+    }
+    translated = mk_memory_unalias(pc);
 
+    const uint8_t *mark = marks_for(translated, 1);
+    if (cover != MK_COVER_INSTRUCTIONS || *mark == 0) {
         /* One base for all lets the host keep it in a register. */
-        tcg_gen_st8_i32(tcg_constant_i32(1), tcg_constant_ptr(marks),
-                        marks_for(translated, 1) - marks);
+        tcg_gen_st8_i32(tcg_constant_i32(SET), tcg_constant_ptr(marks), mark - marks);
     }
 }
 
@@ -82,7 +90,7 @@ void mk_hook_translate_condition(uint32_t pc, int condition, TCGv_i32 value)
     tcg_gen_setcondi_i32(condition, outcome, value, 0);
     tcg_gen_ext_i32_ptr(mark, outcome);
     tcg_gen_add_ptr(mark, mark, tcg_constant_ptr(marks));
-    tcg_gen_st8_i32(tcg_constant_i32(1), mark,
+    tcg_gen_st8_i32(tcg_constant_i32(SET), mark,
                     marks_for(mk_memory_unalias(pc) ^ MK_FEATURE_EDGE, 2) - marks);
     tcg_temp_free_ptr(mark);
     tcg_temp_free_i32(outcome);
@@ -142,7 +150,7 @@ void mk_serve_cover(const MkMessage *message)
         features = g_array_new(FALSE, FALSE, sizeof(uint32_t));
         slots = g_hash_table_new(NULL, NULL);
         tcg_add_helper(&comparison_helper);
-    } else if (MIN(wanted, MK_COVER_EDGES) != MIN(cover, MK_COVER_EDGES) || features == NULL) {
+    } else if (wanted < MK_COVER_EDGES || cover < MK_COVER_EDGES) {
         mk_link_fail("what is covered was settled by the first instruction");
     }
     cover = wanted;
@@ -157,6 +165,24 @@ static guint next_set(const uint8_t *flags, guint from, guint count)
         from += from % 8 == 0 && ldq_he_p(&flags[from]) == 0 ? 8 : 1;
     }
     return from;
+}
+
+/* A store for each instruction doubles the time of a tight loop. Marks that are never cleared need
+ * setting only once, so what has run is translated again without them. */
+void mk_coverage_settle(void)
+{
+    if (cover != MK_COVER_INSTRUCTIONS ||
+        mk_instruction_count() - settled_at < INSTRUCTIONS_BETWEEN_SETTLINGS) {
+        return;
+    }
+    settled_at = mk_instruction_count();
+    for (guint i = 0; (i = next_set(marks, i, features->len)) < features->len; i++) {
+        if (marks[i] == SET) {
+            marks[i] = SETTLED;
+            tb_invalidate_phys_addr(mk_machine.cpu->as, g_array_index(features, uint32_t, i),
+                                    MEMTXATTRS_UNSPECIFIED);
+        }
+    }
 }
 
 void mk_serve_coverage(const MkMessage *message)

@@ -11,3 +11,6 @@ void mk_serve_comparisons(const MkMessage *message);
 /* Whether it notes the values that are compared, so that no pass may be skipped in which they move.
  */
 bool mk_coverage_hears_values(void);
+
+/* Call it at each stop. */
+void mk_coverage_settle(void);

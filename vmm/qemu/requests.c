@@ -33,6 +33,7 @@ static void serve_run(const MkMessage *message)
 {
     MkStop stop = mk_run(message->data);
 
+    mk_coverage_settle();
     mk_link_send(MK_MESSAGE_STOPPED, &stop, sizeof stop);
 }
 

@@ -3,8 +3,8 @@
 
 #include "vmm/runner/emulator.h"
 
-/* Forgets all so far. Only MK_COVER_EDGES and MK_COVER_COMPARISONS can take each other's place. A
- * restored snapshot forgets nothing. */
+/* Forgets all so far, which a restored snapshot does not. After the launch, the cover can only be
+ * MK_COVER_EDGES or MK_COVER_COMPARISONS, and must have been one of them. */
 gboolean mk_coverage_restart(MkLine *line, MkCover cover, GError **error);
 
 /* Appends each feature since then once, as uint32_t, in no order. With MK_COVER_INSTRUCTIONS, these
