@@ -122,6 +122,11 @@ static void what_the_device_never_got_is_inconclusive(void **state)
         {LEASED "{connect: tcp/4000, peer: server, as: a}, {send: x, to: a}", "the run ended"},
         {LEASED "{connect: tcp/23, peer: server, as: a, refused: true}, {send: x, to: a}, wait: 1s",
          "no open connection"},
+        {"{connect: udp/7, peer: server, as: a}, {send: x, to: a}, wait: 10ms",
+         "never took the datagram"},
+        {LEASED "{connect: udp/7, peer: server, as: a}, {inject: absent, into: server}, {send: x, "
+                "to: a}, wait: 10ms",
+         "never took the datagram"},
         {"{send: {hex: " ARP_REQUEST "}, to: network}, wait: 10ms", "it had no link"},
         {"{inject: flood, into: network}, wait: 1s", "never met the flood"},
         {"{inject: malformed, into: network}, wait: 1s", "never met the malformed"},
@@ -134,6 +139,37 @@ static void what_the_device_never_got_is_inconclusive(void **state)
         run_pump(desk, INCONCLUSIVE, rows[i][0]);
         assert_contains(desk->out, rows[i][1]);
     }
+}
+
+static void a_datagram_arrives_with_its_frame(void **state)
+{
+    run_pump(*state, PASS,
+             LEASED "{connect: udp/7, peer: server, as: a}, {send: x, to: a}, wait: 10ms");
+}
+
+static void what_another_connection_acknowledges_does_not_stand_for_a_lost_send(void **state)
+{
+    run_pump(*state, INCONCLUSIVE,
+             LEASED "{connect: tcp/4000, peer: server, as: a}, wait: 10ms, "
+                    "{inject: frame-loss, into: network, times: 1}, {send: x, to: a}, "
+                    "{connect: tcp/4000, peer: server, as: a}, {send: yz, to: a}, wait: 400ms");
+    assert_contains(((Desk *)*state)->out, "the device got nothing of what was sent to a");
+}
+
+/* Its frame follows one that the MAC filters out. */
+static void a_flood_is_met_by_the_fate_of_its_own_frames(void **state)
+{
+    run_pump(*state, PASS,
+             LEASED "{send: {hex: 020000000099 020000000042 88b5}, to: network}, "
+                    "{inject: flood, into: network, rate: 1Hz}, wait: 10ms");
+}
+
+static void a_flood_without_a_port_finds_one_that_the_device_has_used(void **state)
+{
+    run_pump(*state, PASS,
+             LEASED "{connect: tcp/4000, peer: server, as: a}, {inject: flood, into: network, "
+                    "with: syn}, wait: 50ms");
+    assert_contains(frames_where(*state, "tcp.dstport == 4000 && ip.src == 10.0.2.2"), "TCP");
 }
 
 static void a_fault_that_is_injected_again_replaces_the_first(void **state)
@@ -202,6 +238,10 @@ int main(void)
         desk_test(a_marker_is_found_across_two_segments),
         desk_test(connect_tells_acceptance_refusal_and_silence_apart),
         desk_test(what_the_device_never_got_is_inconclusive),
+        desk_test(a_datagram_arrives_with_its_frame),
+        desk_test(what_another_connection_acknowledges_does_not_stand_for_a_lost_send),
+        desk_test(a_flood_is_met_by_the_fate_of_its_own_frames),
+        desk_test(a_flood_without_a_port_finds_one_that_the_device_has_used),
         desk_test(a_fault_that_is_injected_again_replaces_the_first),
         desk_test(raw_frames_come_from_hex_or_from_another_programs_capture),
         desk_test(boot_gives_the_firmware_its_network),

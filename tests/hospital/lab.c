@@ -49,7 +49,8 @@ Lab *lab_new(LabOptions options, uint64_t seed)
         lab->hospital = mk_hospital_new(&plan, seed, hear, lab);
     } else {
         lab->network = mk_network_start(
-            &(MkNetworkLaunch){program, &plan, seed, TRUE, NULL, hear, lab}, &error);
+            &(MkNetworkLaunch){program, &plan, seed, TRUE, .listener = hear, .context = lab},
+            &error);
         succeed(lab->network != NULL, &error);
     }
     return lab;

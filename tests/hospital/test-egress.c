@@ -1,4 +1,5 @@
 #include "tests/hospital/lab.h"
+#include "vmm/runner/cable.h"
 
 static void a_clean_conversation_is_no_egress(G_GNUC_UNUSED void **state)
 {
@@ -75,6 +76,34 @@ static void no_fault_tag_or_wrong_checksum_hides_an_attempt(G_GNUC_UNUSED void *
                                          "ping 203.0.113.9\n");
 }
 
+static void note_event(void *text, const MkNetworkEvent *event, const uint8_t *bytes)
+{
+    g_string_append_printf(text, "%s\n",
+                           event->kind == MK_NETWORK_EGRESS ? (const char *)bytes : "carried");
+}
+
+static void a_frame_that_no_switch_would_carry_is_still_an_attempt(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *program = g_build_filename(g_getenv("MANIKIN_BUILD"), "manikin-qemu", NULL);
+    g_autoptr(GString) heard = g_string_new("");
+    g_autoptr(GByteArray) packet = mk_ip_write(&(MkIp){DEVICE, ELSEWHERE, 47, .body = NOTHING});
+    g_autoptr(GByteArray) bytes =
+        mk_ether_write(&(MkEther){MK_MAC_BROADCAST, DEVICE_MAC, MK_ETHER_IP, mk_octets_of(packet)});
+    g_autofree MkFrame *frame = g_malloc(sizeof *frame + bytes->len);
+    MkNetworkPlan plan = {0};
+    const MkDevice device = {.network = &plan};
+    g_autoptr(MkCable) cable = mk_cable_new(
+        &(MkLaunch){.program.program = program, .device = &device}, note_event, heard, NULL);
+
+    memcpy(frame->bytes, bytes->data, bytes->len);
+    *frame = (MkFrame){0, MK_FRAME_BAD_CRC, MK_FRAME_MINIMUM};
+    mk_cable_take_frame(cable, frame);
+    *frame = (MkFrame){0, 0, MK_ETHER_HEADER + MK_IP_HEADER};
+    mk_cable_take_frame(cable, frame);
+    assert_string_equal(heard->str, "send a packet of IP protocol 47 to 203.0.113.9\n"
+                                    "send a packet of IP protocol 47 to 203.0.113.9\n");
+}
+
 static void send_fragment(Lab *lab, uint32_t to, const GByteArray *body, size_t from, size_t until)
 {
     device_packet(lab, (MkIp){0, to, MK_IP_UDP, 1, from, until < body->len,
@@ -148,6 +177,7 @@ int main(void)
         cmocka_unit_test(every_way_out_is_reported),
         cmocka_unit_test(ipv6_may_only_keep_up_the_link),
         cmocka_unit_test(no_fault_tag_or_wrong_checksum_hides_an_attempt),
+        cmocka_unit_test(a_frame_that_no_switch_would_carry_is_still_an_attempt),
         cmocka_unit_test(fragments_hide_no_attempt),
         cmocka_unit_test(only_an_answer_may_go_to_a_raw_frames_source),
         cmocka_unit_test(a_canary_records_what_would_have_left),

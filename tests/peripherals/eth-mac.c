@@ -152,7 +152,7 @@ static void a_long_frame_spans_a_ring_or_is_cut_where_it_ends(void **state G_GNU
     }
 }
 
-/* The two hashed addresses and their bits, 0x2C and 0x07, are RM0090's examples. */
+/* The two hashed addresses and their bits, 0x2C and 0x07, are RM0090's, under ETH_MACHTHR. */
 static void the_filters_pass_what_the_manual_says(void **state G_GNUC_UNUSED)
 {
     static const struct {
@@ -327,7 +327,8 @@ static void a_wrong_checksum_drops_or_marks_a_frame(void **state G_GNUC_UNUSED)
         assert_int_equal(bench_word(bench, RX_LIST + 16), packets[i].status | 1 << 4);
         if (packets[i].header_sum != 0) {
             frame[packets[i].header_sum] ^= 1;
-            bench_receive(bench, frame, size, 0);
+            /* Here bit 7 is TSV, and there is no time stamp. */
+            assert_int_equal(bench_receive(bench, frame, size, 0) & (ES | 1 << 7), ES);
             assert_true(bench_word(bench, RX_LIST + 16) & 1 << 3);
         }
     }

@@ -25,15 +25,15 @@ typedef enum {
 /* After each: its fields of MkNetworkEvent, then its bytes. Every event of a stream also has
  * `peer`, `connection` and `protocol`. */
 typedef enum {
-    MK_NETWORK_TO_DEVICE,   /* bad_crc; the frame, after faults */
+    MK_NETWORK_TO_DEVICE,   /* bad_crc, send, by_fault and its injection; the frame, after faults */
     MK_NETWORK_FROM_DEVICE, /* bad_crc; the frame, after faults */
 
     MK_NETWORK_OPENED,       /* stream: the device accepted it, or connected to that peer */
     MK_NETWORK_REFUSED,      /* stream: by a reset, or for UDP by "port unreachable" */
     MK_NETWORK_CLOSED,       /* stream: nothing more will come on it */
     MK_NETWORK_RECEIVED,     /* stream; what the device sent, in order, or one datagram */
-    MK_NETWORK_ACKNOWLEDGED, /* stream, count: so many more bytes of its sends have arrived */
-    MK_NETWORK_UNSENT,       /* stream, count: a send had no connection, or no one to answer */
+    MK_NETWORK_ACKNOWLEDGED, /* stream, send, count: so many more bytes arrived, or by UDP left */
+    MK_NETWORK_UNSENT,       /* stream, send, count: it had no connection, or lost it */
 
     MK_NETWORK_SIGNAL,      /* signal, value, and peer for a peer's */
     MK_NETWORK_OBSERVATION, /* peer; code, value and unit, each as UTF-8 with its NUL */
@@ -58,7 +58,10 @@ typedef struct {
     uint32_t count, injection;
     uint32_t address;        /* 0 unless it is IPv4 */
     uint16_t protocol, port; /* IP's number; 0 for a name, or a frame that is not IP */
-    uint32_t bad_crc;
+    uint16_t bad_crc, by_fault;
+
+    /* Sends are numbered from 1. A frame has the number if it ends that send's datagram. */
+    uint32_t send;
 } MkNetworkEvent;
 
 typedef void MkNetworkListener(void *context, const MkNetworkEvent *event, const uint8_t *bytes);

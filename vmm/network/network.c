@@ -38,11 +38,14 @@ static gboolean makes_sense(const MkNetwork *network, const MkNetworkEvent *even
 {
     const char *bytes = (const char *)(event + 1);
     gboolean has_peer = event->peer < network->peer_count;
+    gboolean has_injection =
+        g_hash_table_contains(network->injections, GUINT_TO_POINTER(event->injection));
 
     switch (event->kind) {
     case MK_NETWORK_TO_DEVICE:
     case MK_NETWORK_FROM_DEVICE:
-        return event->size <= MK_NETWORK_FRAME_LIMIT && event->bad_crc <= 1;
+        return event->size <= MK_NETWORK_FRAME_LIMIT && event->bad_crc <= 1 &&
+               (!event->by_fault || has_injection);
     case MK_NETWORK_OPENED:
     case MK_NETWORK_REFUSED:
     case MK_NETWORK_CLOSED:
@@ -60,7 +63,7 @@ static gboolean makes_sense(const MkNetwork *network, const MkNetworkEvent *even
         return (has_peer || event->peer == MK_NO_PEER) && count_texts(bytes, event->size) == 1 &&
                is_printable(bytes);
     case MK_NETWORK_FAULT_MET:
-        return g_hash_table_contains(network->injections, GUINT_TO_POINTER(event->injection));
+        return has_injection;
     default:
         return FALSE;
     }
@@ -173,6 +176,13 @@ gboolean mk_network_take_frame(MkNetwork *network, MkTime now, const void *frame
 {
     return require(size <= MK_NETWORK_FRAME_LIMIT, "too long a frame", error) &&
            give(network, (MkNetworkOrder){now, .kind = MK_ORDER_FRAME}, frame, size, error);
+}
+
+gboolean mk_network_take_damaged_frame(MkNetwork *network, MkTime now, const void *frame,
+                                       size_t size, GError **error)
+{
+    return require(size <= MK_NETWORK_FRAME_LIMIT, "too long a frame", error) &&
+           give(network, (MkNetworkOrder){now, .kind = MK_ORDER_DAMAGED_FRAME}, frame, size, error);
 }
 
 gboolean mk_network_raw_frame(MkNetwork *network, MkTime now, MkTime delay, const void *frame,

@@ -45,6 +45,10 @@ gboolean mk_network_advance(MkNetwork *network, MkTime now, GError **error);
 gboolean mk_network_take_frame(MkNetwork *network, MkTime now, const void *frame, size_t size,
                                GError **error);
 
+/* One that is only judged, since no switch would carry it. */
+gboolean mk_network_take_damaged_frame(MkNetwork *network, MkTime now, const void *frame,
+                                       size_t size, GError **error);
+
 /* Sends any bytes to the device as one frame, `delay` from now. Of the faults, only a link that is
  * down touches it. */
 gboolean mk_network_raw_frame(MkNetwork *network, MkTime now, MkTime delay, const void *frame,

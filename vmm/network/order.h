@@ -23,14 +23,15 @@ typedef struct {
 /* After each: its fields of MkNetworkOrder, then its bytes. */
 typedef enum {
     MK_ORDER_ADVANCE,
-    MK_ORDER_FRAME,       /* the device's frame */
-    MK_ORDER_RAW_FRAME,   /* delay; the frame */
-    MK_ORDER_CONNECT,     /* number of the stream, peer, port */
-    MK_ORDER_SEND,        /* number of the stream; what it sends */
-    MK_ORDER_CLOSE,       /* number of the stream */
-    MK_ORDER_BEGIN_FAULT, /* an MkNetworkFault */
-    MK_ORDER_END_FAULT,   /* number of the injection */
-    MK_ORDER_LINK,        /* number: whether it is up */
+    MK_ORDER_FRAME,         /* the device's frame */
+    MK_ORDER_RAW_FRAME,     /* delay; the frame */
+    MK_ORDER_CONNECT,       /* number of the stream, peer, port */
+    MK_ORDER_SEND,          /* number of the stream; what it sends */
+    MK_ORDER_CLOSE,         /* number of the stream */
+    MK_ORDER_BEGIN_FAULT,   /* an MkNetworkFault */
+    MK_ORDER_END_FAULT,     /* number of the injection */
+    MK_ORDER_LINK,          /* number: whether it is up */
+    MK_ORDER_DAMAGED_FRAME, /* one of the device's that no switch would carry */
     MK_ORDER_KINDS,
 } MkNetworkOrderKind;
 

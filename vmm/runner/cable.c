@@ -69,12 +69,14 @@ MkNetwork *mk_cable_network(MkCable *cable)
     return cable->network;
 }
 
-/* A switch drops what is damaged or too short. */
+/* A switch drops what is damaged or too short, but the firmware did try to send it. */
 void mk_cable_take_frame(MkCable *cable, const MkFrame *frame)
 {
-    if (cable->error == NULL && frame->flags == 0 && frame->size >= MK_FRAME_MINIMUM) {
-        mk_network_take_frame(cable->network, frame->time, frame->bytes, frame->size,
-                              &cable->error);
+    gboolean sound = frame->flags == 0 && frame->size >= MK_FRAME_MINIMUM;
+
+    if (cable->error == NULL) {
+        (sound ? mk_network_take_frame : mk_network_take_damaged_frame)(
+            cable->network, frame->time, frame->bytes, frame->size, &cable->error);
     }
 }
 

@@ -9,16 +9,24 @@ typedef struct {
     MkTime time;
     gsize size, arrived;
     gsize left, answered, filtered; /* frames */
+    gboolean is_datagram;
 } Send;
 
 struct MkDeliveries {
     MkResult *result;
-    GQueue *streams; /* Send, for each stream */
-    GQueue frames;   /* Send */
-    uint32_t frame_count;
+    GTree *sends;  /* on streams: the network's number for it -> Send */
+    GQueue frames; /* Send */
+    uint32_t send_count, frame_count;
     GHashTable *owners;             /* the number of a frame -> Send */
+    GHashTable *datagrams;          /* the number of a frame -> that of the send which it ends */
     GHashTable *doubted, *remarked; /* MkStep */
 };
+
+static int compare_numbers(const void *a, const void *b, void *context G_GNUC_UNUSED)
+{
+    return (GPOINTER_TO_UINT(a) > GPOINTER_TO_UINT(b)) -
+           (GPOINTER_TO_UINT(a) < GPOINTER_TO_UINT(b));
+}
 
 MkDeliveries *mk_deliveries_new(MkResult *result)
 {
@@ -26,7 +34,8 @@ MkDeliveries *mk_deliveries_new(MkResult *result)
 
     *deliveries = (MkDeliveries){
         .result = result,
-        .streams = g_new0(GQueue, result->scenario->device->streams->len),
+        .sends = g_tree_new_full(compare_numbers, NULL, NULL, g_free),
+        .datagrams = g_hash_table_new(NULL, NULL),
         .owners = g_hash_table_new(NULL, NULL),
         .doubted = g_hash_table_new(NULL, NULL),
         .remarked = g_hash_table_new(NULL, NULL),
@@ -36,14 +45,12 @@ MkDeliveries *mk_deliveries_new(MkResult *result)
 
 void mk_deliveries_free(MkDeliveries *deliveries)
 {
-    for (guint i = 0; i < deliveries->result->scenario->device->streams->len; i++) {
-        g_queue_clear_full(&deliveries->streams[i], g_free);
-    }
     g_queue_clear_full(&deliveries->frames, g_free);
     g_hash_table_unref(deliveries->owners);
     g_hash_table_unref(deliveries->doubted);
     g_hash_table_unref(deliveries->remarked);
-    g_free(deliveries->streams);
+    g_hash_table_unref(deliveries->datagrams);
+    g_tree_unref(deliveries->sends);
     g_free(deliveries);
 }
 
@@ -54,7 +61,11 @@ void mk_deliveries_add(MkDeliveries *deliveries, const MkStep *step, MkTime now)
 
     *send = (Send){
         .step = step, .time = now, .size = raw ? step->frames->len : g_bytes_get_size(step->bytes)};
-    g_queue_push_tail(raw ? &deliveries->frames : &deliveries->streams[step->target], send);
+    if (raw) {
+        g_queue_push_tail(&deliveries->frames, send);
+    } else {
+        g_tree_insert(deliveries->sends, GUINT_TO_POINTER(++deliveries->send_count), send);
+    }
 }
 
 /* Frees the send, which may be NULL. Each step is reported once, however often it is repeated. */
@@ -92,33 +103,41 @@ static void conclude(MkDeliveries *deliveries, Send *taken, const char *cause)
     }
 }
 
-static void acknowledge(MkDeliveries *deliveries, GQueue *sends, gsize count)
+static void conclude_number(MkDeliveries *deliveries, gpointer number, const char *cause)
 {
-    for (Send *send = g_queue_peek_head(sends); send != NULL && count > 0;
-         send = g_queue_peek_head(sends)) {
-        gsize share = MIN(count, send->size - send->arrived);
+    Send *send = g_tree_lookup(deliveries->sends, number);
 
-        send->arrived += share;
-        count -= share;
-        if (send->arrived == send->size) {
-            conclude(deliveries, g_queue_pop_head(sends), NULL);
-        }
-    }
+    g_tree_steal(deliveries->sends, number);
+    conclude(deliveries, send, cause);
 }
 
-static void conclude_all(MkDeliveries *deliveries, GQueue *sends, const char *cause)
+/* A datagram has only left. It arrives with its frame. */
+static void acknowledge(MkDeliveries *deliveries, const MkNetworkEvent *event)
 {
-    while (sends->length > 0) {
-        conclude(deliveries, g_queue_pop_head(sends), cause);
+    Send *send = g_tree_lookup(deliveries->sends, GUINT_TO_POINTER(event->send));
+
+    if (send == NULL) {
+        return;
+    }
+    send->is_datagram = event->protocol == MK_IP_UDP;
+    send->arrived += send->is_datagram ? 0 : MIN(event->count, send->size - send->arrived);
+    if (send->arrived == send->size) {
+        conclude_number(deliveries, GUINT_TO_POINTER(event->send), NULL);
     }
 }
 
 /* A raw frame is known by its bytes. The emulator numbers frames in the order in which they come.
  */
-static void follow_frame(MkDeliveries *deliveries, const uint8_t *bytes, gsize size)
+static void follow_frame(MkDeliveries *deliveries, const MkNetworkEvent *event,
+                         const uint8_t *bytes)
 {
     uint32_t number = deliveries->frame_count++;
+    gsize size = event->size;
 
+    if (event->send != 0 && !event->bad_crc) {
+        g_hash_table_insert(deliveries->datagrams, GUINT_TO_POINTER(number),
+                            GUINT_TO_POINTER(event->send));
+    }
     for (GList *link = deliveries->frames.head; link != NULL; link = link->next) {
         Send *send = link->data;
         gsize length = 0;
@@ -140,18 +159,16 @@ void mk_deliveries_take(MkDeliveries *deliveries, const MkNetworkEvent *event, c
 {
     switch (event->kind) {
     case MK_NETWORK_TO_DEVICE:
-        follow_frame(deliveries, bytes, event->size);
+        follow_frame(deliveries, event, bytes);
         break;
     case MK_NETWORK_ACKNOWLEDGED:
-        acknowledge(deliveries, &deliveries->streams[event->stream], event->count);
+        acknowledge(deliveries, event);
         break;
     case MK_NETWORK_UNSENT:
-        conclude(deliveries, g_queue_pop_tail(&deliveries->streams[event->stream]),
-                 "there was no open connection, or no datagram to answer");
-        break;
-    case MK_NETWORK_CLOSED:
-    case MK_NETWORK_REFUSED:
-        conclude_all(deliveries, &deliveries->streams[event->stream], "the connection ended first");
+        conclude_number(deliveries, GUINT_TO_POINTER(event->send),
+                        event->connection != 0
+                            ? "the connection ended first"
+                            : "there was no open connection, or no datagram to answer");
         break;
     default:
         break;
@@ -161,7 +178,13 @@ void mk_deliveries_take(MkDeliveries *deliveries, const MkNetworkEvent *event, c
 void mk_deliveries_take_fate(MkDeliveries *deliveries, const MkEvent *event)
 {
     Send *send = g_hash_table_lookup(deliveries->owners, GUINT_TO_POINTER(event->channel));
+    gpointer datagram = NULL;
 
+    if (g_hash_table_steal_extended(deliveries->datagrams, GUINT_TO_POINTER(event->channel), NULL,
+                                    &datagram) &&
+        event->value == MK_FRAME_TAKEN) {
+        g_tree_remove(deliveries->sends, datagram);
+    }
     if (send == NULL) {
         return;
     }
@@ -178,10 +201,16 @@ void mk_deliveries_take_fate(MkDeliveries *deliveries, const MkEvent *event)
 
 void mk_deliveries_finish(MkDeliveries *deliveries)
 {
-    for (guint i = 0; i < deliveries->result->scenario->device->streams->len; i++) {
-        conclude_all(deliveries, &deliveries->streams[i],
-                     "the run ended before it acknowledged them");
+    for (GTreeNode *first; (first = g_tree_node_first(deliveries->sends)) != NULL;) {
+        const Send *send = g_tree_node_value(first);
+
+        conclude_number(deliveries, g_tree_node_key(first),
+                        send->is_datagram ? "its MAC never took the datagram"
+                                          : "the run ended before it acknowledged them");
     }
     g_hash_table_remove_all(deliveries->owners);
-    conclude_all(deliveries, &deliveries->frames, "the link was down, or the run ended first");
+    while (deliveries->frames.length > 0) {
+        conclude(deliveries, g_queue_pop_head(&deliveries->frames),
+                 "the link was down, or the run ended first");
+    }
 }

@@ -24,12 +24,15 @@ static const MkNetworkFaultKind kinds[MK_FAULT_COUNT] = {
 
 MkNetworkFaults mk_network_faults_init(MkSession *session, MkNetwork *network)
 {
-    return (MkNetworkFaults){session, network, G_MAXUINT, g_hash_table_new(NULL, NULL)};
+    return (MkNetworkFaults){session, network, G_MAXUINT,
+                             .generators = g_hash_table_new(NULL, NULL),
+                             .makers = g_hash_table_new(NULL, NULL)};
 }
 
 void mk_network_faults_clear(MkNetworkFaults *faults)
 {
     g_clear_pointer(&faults->generators, g_hash_table_unref);
+    g_clear_pointer(&faults->makers, g_hash_table_unref);
 }
 
 /* 0 if the fault has no such parameter, or it is not set. */
@@ -72,7 +75,6 @@ void mk_network_faults_change(MkNetworkFaults *faults, const MkFaultChange *chan
     MkSession *session = faults->session;
     MkTime now = mk_session_now(session);
     MkNetworkFault fault = translate(change);
-    gpointer key = GUINT_TO_POINTER(change->injection);
 
     if (change->order.fault == MK_FAULT_LINK_DOWN) {
         faults->unplugged = change->injection;
@@ -82,49 +84,42 @@ void mk_network_faults_change(MkNetworkFaults *faults, const MkFaultChange *chan
                                                               &session->error);
     } else if (!session->over && change->starts) {
         if (fault.kind == MK_NETWORK_FLOOD || fault.kind == MK_NETWORK_MALFORMED) {
-            g_hash_table_insert(faults->generators, key, NULL);
+            g_hash_table_add(faults->generators, GUINT_TO_POINTER(change->injection));
         }
         session->over = !mk_network_begin_fault(faults->network, now, &fault, &session->error);
     } else if (!session->over) {
         session->over =
             !mk_network_end_fault(faults->network, now, change->injection, &session->error);
-        g_hash_table_remove(faults->generators, key);
     }
 }
 
-/* A frame that a fault makes is not met until the MAC has put it into memory. */
-void mk_network_faults_struck(MkNetworkFaults *faults, guint injection)
+/* A fault that makes frames is not met until the MAC has put one of them into memory. The emulator
+ * numbers frames in the order in which they come. */
+void mk_network_faults_hear(MkNetworkFaults *faults, const MkNetworkEvent *event)
 {
-    gpointer key = GUINT_TO_POINTER(injection);
-    gpointer waiting = NULL;
+    gpointer injection = GUINT_TO_POINTER(event->injection);
 
-    if (g_hash_table_lookup_extended(faults->generators, key, NULL, &waiting)) {
-        g_hash_table_insert(faults->generators, key,
-                            GUINT_TO_POINTER(GPOINTER_TO_UINT(waiting) + 1));
-    } else {
-        mk_injections_met(faults->session->injections, injection);
+    if (event->kind == MK_NETWORK_TO_DEVICE) {
+        if (event->by_fault) {
+            g_hash_table_insert(faults->makers, GUINT_TO_POINTER(faults->frame_count), injection);
+        }
+        faults->frame_count++;
+    } else if (event->kind == MK_NETWORK_FAULT_MET &&
+               !g_hash_table_contains(faults->generators, injection)) {
+        mk_injections_met(faults->session->injections, event->injection);
     }
 }
 
 void mk_network_faults_take(MkNetworkFaults *faults, const MkEvent *event)
 {
     MkInjections *injections = faults->session->injections;
-    GHashTableIter generators;
-    gpointer key = NULL;
-    gpointer waiting = NULL;
+    gpointer maker = NULL;
 
     if (event->kind == MK_EVENT_LINK_MISSED) {
         mk_injections_met(injections, faults->unplugged);
-        return;
-    }
-    g_hash_table_iter_init(&generators, faults->generators);
-    while (g_hash_table_iter_next(&generators, &key, &waiting)) {
-        if (waiting != NULL) {
-            g_hash_table_iter_replace(&generators, GUINT_TO_POINTER(GPOINTER_TO_UINT(waiting) - 1));
-            if (event->value == MK_FRAME_TAKEN) {
-                mk_injections_met(injections, GPOINTER_TO_UINT(key));
-            }
-            return;
-        }
+    } else if (g_hash_table_steal_extended(faults->makers, GUINT_TO_POINTER(event->channel), NULL,
+                                           &maker) &&
+               event->value == MK_FRAME_TAKEN) {
+        mk_injections_met(injections, GPOINTER_TO_UINT(maker));
     }
 }

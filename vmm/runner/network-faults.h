@@ -7,9 +7,10 @@
 typedef struct {
     MkSession *session;
     MkNetwork *network;
-    guint unplugged; /* the latest link-down, or G_MAXUINT */
-    /* The faults that make frames of their own -> how many the device has yet to take. */
-    GHashTable *generators;
+    guint unplugged;        /* the latest link-down, or G_MAXUINT */
+    GHashTable *generators; /* the injections that make frames of their own */
+    GHashTable *makers;     /* the number of such a frame on its way -> its injection */
+    uint32_t frame_count;
 } MkNetworkFaults;
 
 MkNetworkFaults mk_network_faults_init(MkSession *session, MkNetwork *network);
@@ -17,8 +18,7 @@ void mk_network_faults_clear(MkNetworkFaults *faults);
 
 void mk_network_faults_change(MkNetworkFaults *faults, const MkFaultChange *change);
 
-/* For MK_NETWORK_FAULT_MET. */
-void mk_network_faults_struck(MkNetworkFaults *faults, guint injection);
+void mk_network_faults_hear(MkNetworkFaults *faults, const MkNetworkEvent *event);
 
 /* For MK_EVENT_FRAME and MK_EVENT_LINK_MISSED. */
 void mk_network_faults_take(MkNetworkFaults *faults, const MkEvent *event);

@@ -10,6 +10,10 @@
 
 typedef enum { UNANSWERED, ACCEPTED, REFUSED } Answer;
 
+/* The journal has each frame in hex, after its time and kind. Half of a bundle is left for the
+ * rest. */
+enum { JOURNAL_LIMIT = 256 << 20, JOURNAL_LINE = 32 };
+
 struct MkTraffic {
     MkSession *session;
     MkCable *cable;
@@ -18,6 +22,7 @@ struct MkTraffic {
     MkNetworkFaults faults;
     Answer *answers; /* to the latest `connect` of each stream */
     gboolean has_egress;
+    gsize journalled;
 };
 
 /* The run goes on, so that every attempt is logged and a canary gets what it was meant to carry. */
@@ -54,12 +59,11 @@ static void hear(void *context, const MkNetworkEvent *event, const uint8_t *byte
     mk_network_meter_take(session->trace, event, bytes);
     mk_markers_take(traffic->markers, event, bytes);
     mk_deliveries_take(traffic->deliveries, event, bytes);
+    mk_network_faults_hear(&traffic->faults, event);
     if (event->kind == MK_NETWORK_OPENED || event->kind == MK_NETWORK_REFUSED) {
         traffic->answers[event->stream] = event->kind == MK_NETWORK_OPENED ? ACCEPTED : REFUSED;
     } else if (event->kind == MK_NETWORK_EGRESS) {
         judge_egress(traffic, event, (const char *)bytes);
-    } else if (event->kind == MK_NETWORK_FAULT_MET) {
-        mk_network_faults_struck(&traffic->faults, event->injection);
     }
     if (options->networked != NULL) {
         options->networked(options->context, event, bytes);
@@ -134,7 +138,19 @@ void mk_traffic_serve(MkTraffic *traffic)
                     !mk_cable_advance(traffic->cable, mk_session_now(session), &session->error);
     while (mk_cable_take_command(traffic->cable, &command, &bytes)) {
         mk_session_command(session, command, bytes);
+        traffic->journalled += JOURNAL_LINE + 2 * (gsize)command.size;
     }
+}
+
+char *mk_traffic_limit_passed(const MkTraffic *traffic)
+{
+    MkTime now = mk_session_now(traffic->session);
+
+    return traffic->journalled > JOURNAL_LIMIT && now > 0
+               ? g_strdup_printf("stopped at %s: the frames to the device filled the %d MiB that a "
+                                 "bundle has for them; send fewer",
+                                 mk_instant_text(now).text, JOURNAL_LIMIT >> 20)
+               : NULL;
 }
 
 void mk_traffic_finish(MkTraffic *traffic)

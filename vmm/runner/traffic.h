@@ -20,6 +20,9 @@ void mk_traffic_change_fault(MkTraffic *traffic, const MkFaultChange *change);
 /* Brings the network up to the session's time, and gives the emulator the frames that are due. */
 void mk_traffic_serve(MkTraffic *traffic);
 
+/* Why the run has to stop, or NULL. */
+char *mk_traffic_limit_passed(const MkTraffic *traffic);
+
 void mk_traffic_finish(MkTraffic *traffic);
 
 void mk_step_connect(MkSession *session, const MkStep *step, MkOutcome *outcome);

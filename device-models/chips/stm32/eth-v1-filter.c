@@ -119,11 +119,11 @@ static uint32_t type_status(const uint32_t *registers, const uint8_t *frame, siz
  * that nothing was checked. */
 static uint32_t add_checksum_status(uint32_t status, uint32_t sums, bool enhanced)
 {
-    status |= (sums & RDES4_IPHE ? RDES0_IPHCE | DES0_ES : 0) |
-              (sums & RDES4_IPPE ? RDES0_PCE | DES0_ES : 0);
-    if (enhanced) {
+    status |= sums & (RDES4_IPHE | RDES4_IPPE) ? DES0_ES : 0;
+    if (enhanced) { /* where IPHCE's bit would claim a time stamp */
         return sums != 0 ? status | RDES0_PCE : status;
     }
+    status |= (sums & RDES4_IPHE ? RDES0_IPHCE : 0) | (sums & RDES4_IPPE ? RDES0_PCE : 0);
     if (sums == 0 && status & RDES0_FT) {
         return (status & ~RDES0_FT) | RDES0_IPHCE | RDES0_PCE;
     }

@@ -105,7 +105,7 @@ static void fire(void *context)
                                           : mk_malformed_frame(&forgery, fault->setting.layer);
 
         mk_site_meet_fault(site, fault);
-        mk_wire_inject(barrage->wire, 0, mk_octets_of(frame));
+        mk_wire_inject(barrage->wire, fault, 0, mk_octets_of(frame));
     }
     if (fault->in_force) {
         mk_agenda_set(&site->agenda, &source->alarm,
@@ -166,7 +166,7 @@ void mk_barrage_race(MkBarrage *barrage, MkLayer layer, const MkEnds *ends, MkOc
                 mk_malformed_reply(&(MkForgery){site, &fault->random, *ends}, layer, reply);
 
             mk_site_meet_fault(site, fault);
-            mk_wire_inject(barrage->wire, MK_WIRE_LATENCY / 2, mk_octets_of(frame));
+            mk_wire_inject(barrage->wire, fault, MK_WIRE_LATENCY / 2, mk_octets_of(frame));
         }
     }
 }

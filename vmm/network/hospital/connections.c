@@ -5,11 +5,11 @@
 
 #define CALLING_PERIOD MK_SECOND
 #define TIME_WAIT (60 * MK_SECOND)
-enum { RELEASED = MK_STREAM_LIMIT };
 
 /* Which of the bytes written were a stream's send, rather than the peer's own answer. */
 typedef struct {
     uint64_t start, end;
+    uint32_t number;
 } Send;
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     MkAlarm alarm;
     MkTime last_heard;
     bool calling; /* and not yet answered */
-    bool opened, ended, closing, counted;
+    bool opened, ended, closing, counted, released;
     GArray *sends;
 
     MkMllp mllp;
@@ -76,16 +76,13 @@ static MkTime now_of(const Connection *connection)
     return connection->all->site->agenda.now;
 }
 
-static void tell(Connection *connection, MkNetworkEventKind kind, uint32_t count, MkOctets bytes)
+static void tell(Connection *connection, MkNetworkEvent event, MkOctets bytes)
 {
-    MkNetworkEvent event = {.kind = kind,
-                            .peer = connection->peer,
-                            .stream = connection->stream,
-                            .connection = connection->number,
-                            .protocol = MK_IP_TCP,
-                            .count = count};
-
-    if (connection->stream != RELEASED) {
+    event.peer = connection->peer;
+    event.stream = connection->stream;
+    event.connection = connection->number;
+    event.protocol = MK_IP_TCP;
+    if (!connection->released || event.send != 0) {
         mk_site_tell(connection->all->site, event, bytes);
     }
 }
@@ -102,7 +99,7 @@ static void update_count(Connection *connection)
 static void end(Connection *connection)
 {
     if (!connection->ended && connection->opened) {
-        tell(connection, MK_NETWORK_CLOSED, 0, (MkOctets){0});
+        tell(connection, (MkNetworkEvent){.kind = MK_NETWORK_CLOSED}, (MkOctets){0});
     }
     connection->ended = true;
     update_count(connection);
@@ -115,7 +112,11 @@ static void settle_sends(Connection *connection, MkNetworkEventKind kind, uint64
         Send *send = &g_array_index(connection->sends, Send, 0);
 
         if (position > send->start) {
-            tell(connection, kind, MIN(position, send->end) - send->start, (MkOctets){0});
+            tell(connection,
+                 (MkNetworkEvent){.kind = kind,
+                                  .count = MIN(position, send->end) - send->start,
+                                  .send = send->number},
+                 (MkOctets){0});
             send->start = position;
         }
         if (position < send->end) {
@@ -150,12 +151,12 @@ static void read_received(Connection *connection)
     if (state->opened && !connection->opened) {
         connection->opened = true;
         connection->calling = false;
-        tell(connection, MK_NETWORK_OPENED, 0, (MkOctets){0});
+        tell(connection, (MkNetworkEvent){.kind = MK_NETWORK_OPENED}, (MkOctets){0});
         update_count(connection);
     }
     settle_sends(connection, MK_NETWORK_ACKNOWLEDGED, state->acknowledged);
     if (bytes.size > 0) {
-        tell(connection, MK_NETWORK_RECEIVED, 0, bytes);
+        tell(connection, (MkNetworkEvent){.kind = MK_NETWORK_RECEIVED}, bytes);
         mk_site_add_to_signal(all->site, connection->peer, MK_NETWORK_SIGNAL_BYTES, bytes.size);
         if (connection->mllp.answer != NULL) {
             mk_records_take(all->records[connection->peer], &connection->mllp, bytes);
@@ -189,7 +190,7 @@ static void serve(Connection *connection)
     g_ptr_array_set_size(state->segments, 0);
     if (state->gone) {
         if (connection->calling) {
-            tell(connection, MK_NETWORK_REFUSED, 0, (MkOctets){0});
+            tell(connection, (MkNetworkEvent){.kind = MK_NETWORK_REFUSED}, (MkOctets){0});
         }
         drop(connection);
     } else if (!connection->calling) {
@@ -427,7 +428,8 @@ static Connection *latest(MkConnections *all, uint32_t stream)
     for (guint i = all->list->len; i-- > 0;) {
         Connection *connection = all->list->pdata[i];
 
-        if (connection->stream == stream && (connection->counted || connection->calling)) {
+        if (connection->stream == stream && !connection->released &&
+            (connection->counted || connection->calling)) {
             return connection;
         }
     }
@@ -443,7 +445,8 @@ bool mk_connections_send(MkConnections *connections, uint32_t stream, MkOctets b
     }
 
     uint64_t start = mk_tcp_state(connection->tcp)->written;
-    g_array_append_vals(connection->sends, &(Send){start, start + bytes.size}, 1);
+    g_array_append_vals(connection->sends,
+                        &(Send){start, start + bytes.size, connections->site->sends_made}, 1);
     mk_tcp_write(connection->tcp, bytes);
     serve(connection);
     return true;
@@ -469,7 +472,7 @@ void mk_connections_release(MkConnections *connections, uint32_t stream)
         Connection *connection = connections->list->pdata[i];
 
         if (connection->stream == stream) {
-            connection->stream = RELEASED;
+            connection->released = true;
         }
     }
 }

@@ -23,5 +23,5 @@ void mk_connections_device_moved(MkConnections *connections);
 bool mk_connections_send(MkConnections *connections, uint32_t stream, MkOctets bytes);
 bool mk_connections_close(MkConnections *connections, uint32_t stream);
 
-/* The stream's connections report no more, so that it can be used again. */
+/* The stream's connections report only on their sends, so that it can be used again. */
 void mk_connections_release(MkConnections *connections, uint32_t stream);

@@ -5,14 +5,16 @@ static void tell(MkDatagrams *datagrams, uint32_t stream, MkNetworkEventKind kin
 {
     const MkCorrespondent *correspondent = &datagrams->streams[stream];
 
-    mk_site_tell(datagrams->site,
-                 (MkNetworkEvent){.kind = kind,
-                                  .peer = correspondent->peer,
-                                  .stream = stream,
-                                  .connection = correspondent->number,
-                                  .protocol = MK_IP_UDP,
-                                  .count = count},
-                 bytes);
+    mk_site_tell(
+        datagrams->site,
+        (MkNetworkEvent){.kind = kind,
+                         .peer = correspondent->peer,
+                         .stream = stream,
+                         .connection = correspondent->number,
+                         .protocol = MK_IP_UDP,
+                         .count = count,
+                         .send = kind == MK_NETWORK_ACKNOWLEDGED ? datagrams->site->sends_made : 0},
+        bytes);
 }
 
 static void receive(MkDatagrams *datagrams, uint32_t stream, MkOctets bytes)
@@ -123,7 +125,8 @@ bool mk_datagrams_send(MkDatagrams *datagrams, uint32_t stream, MkOctets bytes)
         return false;
     }
     ends.device = ends.device != 0 ? ends.device : datagrams->site->device_address;
-    mk_wire_send_udp(datagrams->wire, correspondent->peer, &ends, bytes);
+    mk_wire_send_datagram(datagrams->wire, correspondent->peer, &ends, bytes,
+                          datagrams->site->sends_made);
     tell(datagrams, stream, MK_NETWORK_ACKNOWLEDGED, bytes.size, (MkOctets){0});
     return true;
 }

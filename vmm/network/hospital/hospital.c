@@ -229,6 +229,7 @@ static void connect_stream(MkHospital *hospital, const MkNetworkOrder *order)
 
 static void send_on_stream(MkHospital *hospital, uint32_t stream, MkOctets bytes)
 {
+    hospital->site.sends_made++;
     if ((prefers_udp(hospital, stream) && mk_datagrams_send(&hospital->datagrams, stream, bytes)) ||
         mk_connections_send(hospital->connections, stream, bytes) ||
         mk_datagrams_send(&hospital->datagrams, stream, bytes)) {
@@ -238,7 +239,8 @@ static void send_on_stream(MkHospital *hospital, uint32_t stream, MkOctets bytes
                  (MkNetworkEvent){.kind = MK_NETWORK_UNSENT,
                                   .peer = hospital->stream_peers[stream],
                                   .stream = stream,
-                                  .count = bytes.size},
+                                  .count = bytes.size,
+                                  .send = hospital->site.sends_made},
                  (MkOctets){0});
 }
 
@@ -265,8 +267,11 @@ bool mk_hospital_obey(MkHospital *hospital, const MkNetworkOrder *order, const v
         mk_egress_judge(hospital->egress, octets);
         mk_wire_carry(hospital->wire, MK_FROM_DEVICE, octets);
         break;
+    case MK_ORDER_DAMAGED_FRAME:
+        mk_egress_judge(hospital->egress, octets);
+        break;
     case MK_ORDER_RAW_FRAME:
-        mk_wire_inject(hospital->wire, order->delay, octets);
+        mk_wire_inject(hospital->wire, NULL, order->delay, octets);
         break;
     case MK_ORDER_CONNECT:
         connect_stream(hospital, order);

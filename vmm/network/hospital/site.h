@@ -30,7 +30,7 @@ typedef struct {
     uint32_t device_address;
     MkMac device_mac;
 
-    uint32_t connections_made, calls_made;
+    uint32_t connections_made, calls_made, sends_made;
     double signals[MK_PEER_LIMIT][MK_NETWORK_SIGNALS];
     MkLiveFault faults[MK_NETWORK_FAULT_LIMIT];
 } MkSite;

@@ -5,8 +5,9 @@ enum { TRANSIT_LIMIT = 65536, FRAGMENT_SIZE = MK_ETHER_MTU - MK_IP_HEADER };
 #define QUEUE_LIMIT (100 * MK_MILLISECOND)
 #define OVERTAKING_PATIENCE MK_SECOND
 
-/* A frame's label on the agenda: its MkFaultDirection, and these. */
-enum { WAY = 3, DAMAGED = 4, INJECTED = 8 };
+/* A frame's label on the agenda: its MkFaultDirection, and these. Above them is the number of its
+ * send, or with BY_FAULT of its injection. */
+enum { WAY = 3, DAMAGED = 4, INJECTED = 8, BY_FAULT = 16, NUMBER_SHIFT = 5 };
 
 /* A frame that waits for the next one to overtake it. */
 typedef struct {
@@ -39,6 +40,9 @@ static void arrive(void *context, uint32_t label, const uint8_t *bytes, size_t s
     MkNetworkEvent event = {
         .kind = way == MK_TO_DEVICE ? MK_NETWORK_TO_DEVICE : MK_NETWORK_FROM_DEVICE,
         .bad_crc = (label & DAMAGED) != 0,
+        .by_fault = (label & BY_FAULT) != 0,
+        .injection = label & BY_FAULT ? label >> NUMBER_SHIFT : 0,
+        .send = label & BY_FAULT ? 0 : label >> NUMBER_SHIFT,
     };
 
     wire->in_transit -= !(label & INJECTED);
@@ -125,12 +129,12 @@ static bool enter_siding(MkWire *wire, uint32_t label, MkOctets frame)
     return true;
 }
 
-void mk_wire_carry(MkWire *wire, MkFaultDirection way, MkOctets frame)
+static void carry(MkWire *wire, uint32_t label, MkOctets frame)
 {
+    MkFaultDirection way = label & WAY;
     MkSite *site = wire->site;
     Siding *siding = &wire->sidings[way];
     g_autofree uint8_t *damaged = NULL;
-    uint32_t label = way;
 
     if (frame.size == 0 || !mk_wire_is_up(wire) ||
         mk_site_strike(site, MK_NETWORK_FRAME_LOSS, way) != NULL) {
@@ -164,12 +168,19 @@ void mk_wire_carry(MkWire *wire, MkFaultDirection way, MkOctets frame)
     }
 }
 
-void mk_wire_inject(MkWire *wire, MkTime delay, MkOctets frame)
+void mk_wire_carry(MkWire *wire, MkFaultDirection way, MkOctets frame)
+{
+    carry(wire, way, frame);
+}
+
+void mk_wire_inject(MkWire *wire, const MkLiveFault *maker, MkTime delay, MkOctets frame)
 {
     MkAgenda *agenda = &wire->site->agenda;
+    uint32_t label = MK_TO_DEVICE | INJECTED |
+                     (maker != NULL ? BY_FAULT | maker->setting.injection << NUMBER_SHIFT : 0);
 
-    mk_agenda_post(agenda, mk_time_after(agenda->now, delay), arrive, wire, MK_TO_DEVICE | INJECTED,
-                   frame.data, frame.size);
+    mk_agenda_post(agenda, mk_time_after(agenda->now, delay), arrive, wire, label, frame.data,
+                   frame.size);
 }
 
 GByteArray *mk_wire_frame(const MkSite *site, uint32_t source, bool broadcast, uint16_t type,
@@ -182,11 +193,12 @@ GByteArray *mk_wire_frame(const MkSite *site, uint32_t source, bool broadcast, u
                                      body});
 }
 
-static void send_frame(MkWire *wire, uint32_t source, bool broadcast, uint16_t type, MkOctets body)
+static void send_frame(MkWire *wire, uint32_t source, bool broadcast, uint16_t type, MkOctets body,
+                       uint32_t send)
 {
     g_autoptr(GByteArray) frame = mk_wire_frame(wire->site, source, broadcast, type, body);
 
-    mk_wire_carry(wire, MK_TO_DEVICE, mk_octets_of(frame));
+    carry(wire, MK_TO_DEVICE | send << NUMBER_SHIFT, mk_octets_of(frame));
 }
 
 void mk_wire_send_arp(MkWire *wire, const MkArp *arp)
@@ -194,11 +206,11 @@ void mk_wire_send_arp(MkWire *wire, const MkArp *arp)
     g_autoptr(GByteArray) body = mk_arp_write(arp);
 
     send_frame(wire, arp->sender, arp->operation == MK_ARP_REQUEST, MK_ETHER_ARP,
-               mk_octets_of(body));
+               mk_octets_of(body), 0);
 }
 
-void mk_wire_send_ip(MkWire *wire, uint32_t peer, const MkEnds *ends, uint8_t protocol,
-                     GByteArray *body)
+static void send_ip(MkWire *wire, uint32_t peer, const MkEnds *ends, uint8_t protocol,
+                    GByteArray *body, uint32_t send)
 {
     MkIp ip = {.source = ends->host,
                .destination = ends->device,
@@ -216,14 +228,26 @@ void mk_wire_send_ip(MkWire *wire, uint32_t peer, const MkEnds *ends, uint8_t pr
 
         g_autoptr(GByteArray) packet = mk_ip_write(&ip);
         send_frame(wire, ip.source, ip.destination == MK_IP_BROADCAST, MK_ETHER_IP,
-                   mk_octets_of(packet));
+                   mk_octets_of(packet), ip.more ? 0 : send);
     }
 }
 
-void mk_wire_send_udp(MkWire *wire, uint32_t peer, const MkEnds *ends, MkOctets data)
+void mk_wire_send_ip(MkWire *wire, uint32_t peer, const MkEnds *ends, uint8_t protocol,
+                     GByteArray *body)
+{
+    send_ip(wire, peer, ends, protocol, body, 0);
+}
+
+void mk_wire_send_datagram(MkWire *wire, uint32_t peer, const MkEnds *ends, MkOctets data,
+                           uint32_t send)
 {
     g_autoptr(GByteArray) body =
         mk_segment_write(MK_IP_UDP, &(MkSegment){ends->host_port, ends->device_port, .data = data});
 
-    mk_wire_send_ip(wire, peer, ends, MK_IP_UDP, body);
+    send_ip(wire, peer, ends, MK_IP_UDP, body, send);
+}
+
+void mk_wire_send_udp(MkWire *wire, uint32_t peer, const MkEnds *ends, MkOctets data)
+{
+    mk_wire_send_datagram(wire, peer, ends, data, 0);
 }

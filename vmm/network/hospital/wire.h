@@ -19,8 +19,8 @@ bool mk_wire_is_up(const MkWire *wire);
 
 void mk_wire_carry(MkWire *wire, MkFaultDirection way, MkOctets frame);
 
-/* To the device, past the faults and the queue. */
-void mk_wire_inject(MkWire *wire, MkTime delay, MkOctets frame);
+/* To the device, past the faults and the queue. `maker` is the fault that made it, or NULL. */
+void mk_wire_inject(MkWire *wire, const MkLiveFault *maker, MkTime delay, MkOctets frame);
 
 /* The frame in which a host's packet, or something of another type, reaches the device. */
 GByteArray *mk_wire_frame(const MkSite *site, uint32_t source, bool broadcast, uint16_t type,
@@ -39,3 +39,7 @@ typedef struct {
 void mk_wire_send_ip(MkWire *wire, uint32_t peer, const MkEnds *ends, uint8_t protocol,
                      GByteArray *body);
 void mk_wire_send_udp(MkWire *wire, uint32_t peer, const MkEnds *ends, MkOctets data);
+
+/* The same for a stream's send, whose number the last frame then has. */
+void mk_wire_send_datagram(MkWire *wire, uint32_t peer, const MkEnds *ends, MkOctets data,
+                           uint32_t send);
