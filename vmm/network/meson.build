@@ -1,2 +1,2 @@
-controller_sources += files('capture.c', 'network.c')
+controller_sources += files('capture.c')
 controller_dependencies += dependency('libpcap', include_type: 'system')

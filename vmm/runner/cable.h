@@ -2,8 +2,8 @@
  * device wait here, to become commands at the emulator's next stop. */
 #pragma once
 
-#include "vmm/network/network.h"
 #include "vmm/runner/emulator.h"
+#include "vmm/runner/network.h"
 
 typedef struct MkCable MkCable;
 

@@ -1,5 +1,5 @@
 controller_sources += files(
-  'boot.c', 'coverage.c', 'cable.c', 'deliveries.c', 'network-faults.c', 'traffic.c',
+  'boot.c', 'coverage.c', 'cable.c', 'deliveries.c', 'network.c', 'network-faults.c', 'traffic.c',
   'diagnosis.c', 'displays.c',
   'emulator.c', 'fault-changes.c', 'idle-pins.c', 'idle-stimuli.c',
   'injections.c', 'journal.c', 'limits.c', 'line.c',

@@ -1,7 +1,7 @@
 /* Carries out the faults of the network and its peers, and counts when the firmware meets them. */
 #pragma once
 
-#include "vmm/network/network.h"
+#include "vmm/runner/network.h"
 #include "vmm/runner/session.h"
 
 typedef struct {

@@ -321,6 +321,9 @@ gboolean mk_session_advance(MkSession *session, MkTime until, const MkWatch *wat
 
     char *passed = mk_limits_passed(&options->limits, session->began, session->result->events,
                                     mk_session_now(session));
+    if (passed == NULL && session->traffic != NULL) {
+        passed = mk_traffic_limit_passed(session->traffic);
+    }
     if (passed != NULL) {
         session->result->cut = TRUE;
         mk_session_end(session, MK_INCONCLUSIVE, NULL, passed, NULL);

@@ -1,4 +1,4 @@
-#include "vmm/network/network.h"
+#include "vmm/runner/network.h"
 
 #include "vmm/network/order.h"
 
