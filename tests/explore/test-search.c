@@ -19,8 +19,9 @@ static void guidance_finds_a_command_word_that_blind_search_does_not(void **stat
 {
     Desk *desk = *state;
 
-    write_safe(desk, BRIEF);
+    write_safe(desk, "checks: [never: led,\n{whenever: led, then: not led}]\n" BRIEF);
     desk_manikin(desk, PASS, "explore s.yaml --runs 1500 --blind --out blind");
+    assert_contains(desk->out, "blind\n  not tested: no case put the check on line 9 to a test\n");
     assert_false(exists(desk, "blind/corpus"));
     desk_manikin(desk, FAIL, "explore s.yaml --runs 1500 --first --json --out o");
     assert_string_equal(column(desk, "verdict"), "fail ");

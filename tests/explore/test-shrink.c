@@ -27,7 +27,8 @@ static void a_hang_shrinks_to_its_command_and_runs_from_anywhere(void **state)
                      "- {expect: led}");
     desk_manikin(desk, FAIL, "run s.yaml --out first");
     assert_int_equal(desk_run(desk, "rm s.yaml noise.txt"), 0);
-    desk_manikin(desk, PASS, "shrink first/s-word=DOZE/replay.zip");
+    assert_int_equal(desk_run(desk, "mv first/s-word=DOZE/replay.zip s.zip"), 0);
+    desk_manikin(desk, PASS, "shrink s.zip");
     assert_contains(desk->out, "Shrunk from 7 to 2 steps");
 
     /* The first byte comes before the receiver is on. From reset the watchdog takes 512 ms. */

@@ -161,6 +161,19 @@ static gboolean write_summary(const Exploration *exploration, const MkSearch *se
     return mk_export_file(path, text, strlen(text), error);
 }
 
+static void print_untested(const Exploration *exploration, FILE *stream)
+{
+    const GPtrArray *checks = exploration->findings.start->scenario->checks;
+
+    for (guint i = 0; exploration->tally.time > 0 && i < MIN(checks->len, MK_FOLLOWED_CHECKS);
+         i++) {
+        if (!mk_flag_is_set(&exploration->tally.tested, i)) {
+            fprintf(stream, "  not tested: no case put the check on line %d to a test\n",
+                    ((const MkCheck *)checks->pdata[i])->label.place.line);
+        }
+    }
+}
+
 static MkExit conclude(const Exploration *exploration)
 {
     const MkFindings *findings = &exploration->findings;
@@ -170,6 +183,7 @@ static MkExit conclude(const Exploration *exploration)
 
     fprintf(stream, "%s%s. Results are in %s\n", findings->confirmed > 0 ? "\n" : "", text, out);
     mk_findings_print(findings, stream);
+    print_untested(exploration, stream);
     if (exploration->tally.excused > 0) {
         fprintf(stream,
                 "  not counted: %" G_GUINT64_FORMAT

@@ -46,10 +46,14 @@ static MkCause *first_cause(const MkBundle *bundle, const MkShrinking *shrinking
     return g_ptr_array_steal_index(causes, 0);
 }
 
-/* "manikin-out/unplug-shrunk" */
-static char *folder_for(const MkScenario *scenario, const char *out)
+/* After the bundle, or its folder if it has the usual name: "manikin-out/unplug-shrunk". */
+static char *folder_for(const MkBundle *bundle, const char *out)
 {
-    g_autofree char *stem = mk_scenario_stem(scenario->path);
+    g_autofree char *whole = g_canonicalize_filename(bundle->path, NULL);
+    g_autofree char *home = g_path_get_dirname(whole);
+    g_autofree char *named = g_strconcat(home, ".zip", NULL);
+    g_autofree char *stem =
+        mk_scenario_stem(g_str_has_suffix(whole, "/replay.zip") ? named : whole);
 
     return g_strconcat(out, "/", stem, "-shrunk", NULL);
 }
@@ -84,7 +88,7 @@ static gboolean shrink_bundle(const MkBundle *bundle, MkReducer *reducer, const 
 {
     g_autoptr(MkScenario) scenario = mk_scenario_new(bundle->scenario_file, bundle->combination);
     g_autoptr(MkYaml) tree = mk_scenario_file_tree(bundle->scenario_file, bundle->combination);
-    g_autofree char *folder = folder_for(scenario, out);
+    g_autofree char *folder = folder_for(bundle, out);
     g_auto(MkReduction) reduction = {0};
 
     reducer->shrinking.loader = bundle->loader;

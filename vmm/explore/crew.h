@@ -9,6 +9,7 @@ typedef struct {
     GError *error;       /* or NULL */
     GArray *news;        /* uint32_t: its features that had not been seen when it ended */
     GArray *comparisons; /* MkComparison, if it had news and they were asked for; or NULL */
+    MkFlagSet tested;
 } MkTrial;
 
 typedef struct {

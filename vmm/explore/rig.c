@@ -10,7 +10,7 @@ struct MkRig {
     MkKeptLines lines;
     MkOpening opening, network_opening;
     GPtrArray *boot_causes;
-    MkFlagSet free_pins;
+    MkFlagSet free_pins, tested;
 };
 
 static void reach_snapshot(MkRig *rig, MkSession *session)
@@ -20,7 +20,19 @@ static void reach_snapshot(MkRig *rig, MkSession *session)
     mk_steps_run(session);
 }
 
-static GPtrArray *end_session(MkSession *session, GError **error)
+static void note_tested(MkRig *rig, const GArray *checks)
+{
+    rig->tested = (MkFlagSet){{0}};
+    for (guint i = 0; i < MIN(checks->len, MK_FOLLOWED_CHECKS); i++) {
+        const MkOutcome *outcome = &g_array_index(checks, MkOutcome, i);
+
+        if (outcome->verdict != MK_INCONCLUSIVE || outcome->longest_delay >= 0) {
+            mk_flag_add(&rig->tested, i);
+        }
+    }
+}
+
+static GPtrArray *end_session(MkRig *rig, MkSession *session, GError **error)
 {
     g_autoptr(MkResult) result = session->result;
     GPtrArray *causes = NULL;
@@ -28,7 +40,8 @@ static GPtrArray *end_session(MkSession *session, GError **error)
     if (session->error != NULL) {
         g_propagate_error(error, g_steal_pointer(&session->error));
     } else {
-        mk_monitor_advance(session->monitor, mk_session_now(session) + 1);
+        mk_monitor_finish(session->monitor, mk_session_now(session), result->checks);
+        note_tested(rig, result->checks);
         causes = mk_causes_of(result);
     }
     mk_session_close(session);
@@ -64,7 +77,7 @@ MkRig *mk_rig_new(const MkBoot *boot, GError **error)
                      (session.traffic == NULL ||
                       mk_network_take_opening(mk_cable_network(mk_traffic_cable(session.traffic)),
                                               &rig->network_opening));
-    rig->boot_causes = end_session(&session, error);
+    rig->boot_causes = end_session(rig, &session, error);
     if (rig->boot_causes == NULL ||
         g_cancellable_set_error_if_cancelled(boot->run.cancellable, error)) {
         return NULL;
@@ -126,10 +139,15 @@ GPtrArray *mk_rig_run(MkRig *rig, const MkYaml *steps, MkCover cover, GArray *fe
     if (session.error == NULL) {
         mk_coverage_features(rig->lines.emulator, features, &session.error);
     }
-    return end_session(&session, error);
+    return end_session(rig, &session, error);
 }
 
 gboolean mk_rig_comparisons(MkRig *rig, GArray *comparisons, GError **error)
 {
     return mk_coverage_comparisons(rig->lines.emulator, comparisons, error);
+}
+
+MkFlagSet mk_rig_tested(const MkRig *rig)
+{
+    return rig->tested;
 }

@@ -40,3 +40,8 @@ GPtrArray *mk_rig_run(MkRig *rig, const MkYaml *steps, MkCover cover, GArray *fe
 
 /* Appends the last case's MkComparison. */
 gboolean mk_rig_comparisons(MkRig *rig, GArray *comparisons, GError **error);
+
+enum { MK_FOLLOWED_CHECKS = 256 };
+
+/* Of the first so many checks, those that the last case or its boot put to a test. */
+MkFlagSet mk_rig_tested(const MkRig *rig);

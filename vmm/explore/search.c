@@ -121,6 +121,9 @@ static gboolean take_trial(Progress *progress, const MkYaml *steps, const MkTria
         search->broke(search->context, steps, trial->error);
         return TRUE;
     }
+    for (size_t i = 0; i < sizeof tally->tested.bits; i++) {
+        tally->tested.bits[i] |= trial->tested.bits[i];
+    }
     if (take_failure(progress, steps, trial->causes)) {
         return TRUE;
     }

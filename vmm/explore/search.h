@@ -13,6 +13,7 @@ typedef struct {
     guint64 failures; /* cases, whatever their cause */
     guint64 excused;  /* cases that failed only what their faults make unfair */
     guint64 broken;   /* cases at which Manikin failed */
+    MkFlagSet tested; /* the checks that any case put to a test */
 } MkTally;
 
 typedef struct {
