@@ -307,6 +307,42 @@ static void inserted_checksums_are_scapy_s(void **state G_GNUC_UNUSED)
     }
 }
 
+static void a_frame_that_is_padded_gets_its_fcs_even_with_dc(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Bench) bench = bench_started();
+    uint8_t frame[20];
+
+    bench_fill(frame, sizeof frame);
+    bench_transmit(bench, frame, sizeof frame, DC);
+    assert_int_equal(bench->last->flags, 0);
+    assert_int_equal(bench->last->size, 60);
+}
+
+static void only_ic_raises_ts_and_a_write_clears_only_its_own_flags(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Bench) bench = bench_started();
+    uint8_t frame[60] = {0};
+
+    bench_transmit(bench, frame, sizeof frame, 0);
+    assert_int_equal(rig_read(bench->rig, DMASR) & (TS | TBUS), TBUS);
+    bench_transmit(bench, frame, sizeof frame, IC);
+    rig_write(bench->rig, DMASR, TBUS);
+    assert_int_equal(rig_read(bench->rig, DMASR) & (TS | TBUS), TS);
+}
+
+static void no_checksum_is_inserted_without_store_and_forward(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Bench) bench = bench_started();
+    uint8_t frame[200];
+    size_t size = load_packet(0, frame);
+
+    memset(frame + packets[0].header_sum, 0, 2);
+    rig_clear_bits(bench->rig, DMAOMR, TSF);
+    bench_transmit(bench, frame, size, CIC_FULL);
+    assert_memory_equal(bench->last->bytes, frame, size);
+    assert_true(rig_noted(bench->rig, MK_NOTE_HINT, "TSF"));
+}
+
 static void a_wrong_checksum_drops_or_marks_a_frame(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Bench) bench = bench_started();
@@ -377,6 +413,9 @@ int main(void)
         cmocka_unit_test(a_counter_interrupts_at_half_until_it_is_read),
         cmocka_unit_test(a_buffer_in_the_ccm_is_a_fatal_bus_error),
         cmocka_unit_test(inserted_checksums_are_scapy_s),
+        cmocka_unit_test(a_frame_that_is_padded_gets_its_fcs_even_with_dc),
+        cmocka_unit_test(only_ic_raises_ts_and_a_write_clears_only_its_own_flags),
+        cmocka_unit_test(no_checksum_is_inserted_without_store_and_forward),
         cmocka_unit_test(a_wrong_checksum_drops_or_marks_a_frame),
         cmocka_unit_test(a_normal_descriptor_codes_the_checksums_in_three_bits),
         cmocka_unit_test(ptp_and_wake_up_are_noted),
