@@ -19,6 +19,7 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
     g_auto(GStrv) supplied = NULL;
     gboolean json = FALSE;
     gboolean withhold = FALSE;
+    gboolean coverage = FALSE;
     const GOptionEntry entries[] = {
         {"firmware", 0, 0, G_OPTION_ARG_FILENAME, &firmware,
          "Run this firmware in place of the device's own", "FILE"},
@@ -29,6 +30,8 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object a run", NULL},
         {"withhold", 0, 0, G_OPTION_ARG_NONE, &withhold,
          "Leave firmware and recordings out of bundles, and name them by hash", NULL},
+        {"coverage", 0, 0, G_OPTION_ARG_NONE, &coverage,
+         "Find the lines and functions that ran, and write coverage.info", NULL},
         {"tester", 0, 0, G_OPTION_ARG_FILENAME, &tester,
          "Who answers for the test, for the record ($MANIKIN_TESTER)", "NAME"},
         {"release", 0, 0, G_OPTION_ARG_FILENAME, &release,
@@ -57,10 +60,12 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
         return mk_complain(error);
     }
 
+    g_autoptr(MkReach) reach = coverage ? mk_reach_new() : NULL;
     MkJobOptions options = {
         .settings = &settings,
         .withhold = withhold,
         .json = json,
+        .reach = reach,
         .statement = {stated(tester, "MANIKIN_TESTER"), stated(release, "MANIKIN_RELEASE")},
         .colour = g_log_writer_supports_color(STDOUT_FILENO) && g_getenv("NO_COLOR") == NULL};
     return mk_suite_run(plan, &options, workers, out);

@@ -29,6 +29,8 @@ MkExit mk_command_list(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_replay(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_inspect(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_diff(const MkCommandType *command, GStrv *arguments);
+MkExit mk_command_export(const MkCommandType *command, GStrv *arguments);
+MkExit mk_command_report(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_explore(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_shrink(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_doctor(const MkCommandType *command, GStrv *arguments);

@@ -5,10 +5,12 @@
 #include "vmm/evidence/folder.h"
 #include "vmm/evidence/json.h"
 #include "vmm/evidence/junit.h"
+#include "vmm/report/run-page.h"
 
 typedef struct {
     MkJob *job;
     MkFolder *folder;
+    MkTimeline *timeline;
 } Listener;
 
 static void log_byte(void *context, guint uart, uint8_t byte)
@@ -24,6 +26,7 @@ static void log_frame(void *context, const MkFrame *frame)
 static void log_network(void *context, const MkNetworkEvent *event, const uint8_t *bytes)
 {
     mk_folder_log_network(((Listener *)context)->folder, event, bytes);
+    mk_timeline_take_network(((Listener *)context)->timeline, event, bytes);
 }
 
 static void note_progress(void *context, MkTime time)
@@ -42,9 +45,11 @@ static char *repeat_command(const MkResult *result)
 }
 
 /* result.json comes last, so a folder that has one is whole. */
-static gboolean write_files(const MkPlannedRun *run, MkResult *result, const MkJobOptions *options,
-                            GError **error)
+static gboolean write_files(MkJob *job, MkResult *result, MkTimeline *timeline,
+                            const MkJobOptions *options, GError **error)
 {
+    const MkPlannedRun *run = job->run;
+    g_autoptr(GBytes) scenario = mk_files_read(run->files, result->scenario->path, G_MAXSIZE, NULL);
     MkBundleOptions bundle = {run->files, run->firmware, options->withhold || run->withholds};
 
     result->bundle =
@@ -55,9 +60,12 @@ static gboolean write_files(const MkPlannedRun *run, MkResult *result, const MkJ
                   options->settings->emulator.hypervisor != NULL);
 
     g_autofree char *document = mk_json_render(object, TRUE);
+    mk_timeline_finish(timeline);
     if ((result->bundle == NULL ||
          mk_bundle_write(result->bundle, result, document, &bundle, error)) &&
+        mk_run_page_write(run->folder, options->in_suite, object, timeline, scenario, error) &&
         mk_write_file(run->folder, "result.json", document, error)) {
+        job->summary = options->in_suite ? mk_summary_new(object, run->folder) : NULL;
         return TRUE;
     }
     g_clear_pointer(&result->bundle, g_free);
@@ -70,7 +78,8 @@ static gboolean run_into_folder(MkJob *job, MkResult *result, const MkJobOptions
 {
     const char *path = job->run->folder;
     g_autoptr(MkFolder) folder = mk_folder_open(path, result->scenario->device, error);
-    Listener listener = {job, folder};
+    g_autoptr(MkTimeline) timeline = mk_timeline_new(result);
+    Listener listener = {job, folder, timeline};
 
     if (folder == NULL) {
         return FALSE;
@@ -83,11 +92,27 @@ static gboolean run_into_folder(MkJob *job, MkResult *result, const MkJobOptions
                                             .printed = log_byte,
                                             .transmitted = log_frame,
                                             .networked = log_network,
+                                            .observer = mk_timeline_observer(timeline),
+                                            .cover = options->reach != NULL ? MK_COVER_INSTRUCTIONS
+                                                                            : MK_COVER_NOTHING,
                                             .reached = note_progress,
                                             .context = &listener});
+    if (options->reach != NULL) {
+        mk_reach_add(options->reach, result);
+    }
     return result->interrupted || (mk_folder_close_logs(folder, error) &&
                                    mk_write_displays(path, result->displays, error) &&
-                                   write_files(job->run, result, options, error));
+                                   write_files(job, result, timeline, options, error));
+}
+
+/* For a run whose files could not be written, and which so has no page. */
+static MkSummary *summarize_trouble(const MkResult *result, const char *folder)
+{
+    g_autoptr(JsonObject) object = mk_json_result(result, folder);
+    MkSummary *summary = mk_summary_new(object, folder);
+
+    summary->finished = FALSE;
+    return summary;
 }
 
 void mk_job_do(MkJob *job, const MkJobOptions *options)
@@ -100,6 +125,7 @@ void mk_job_do(MkJob *job, const MkJobOptions *options)
 
     if (!run_into_folder(job, result, options, &error)) {
         mk_result_break(result, g_strdup(error->message));
+        job->summary = options->in_suite ? summarize_trouble(result, job->run->folder) : NULL;
     }
     if (!result->interrupted) {
         g_autofree char *repeat = repeat_command(result);

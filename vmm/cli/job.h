@@ -3,7 +3,9 @@
 
 #include "vmm/cli/command.h"
 #include "vmm/cli/plan.h"
+#include "vmm/report/reach.h"
 #include "vmm/report/record.h"
+#include "vmm/report/summary.h"
 
 /* What all the jobs of a command share. */
 typedef struct {
@@ -12,6 +14,8 @@ typedef struct {
     GCancellable *cancellable;
     MkOpenings *openings;
     MkStatement statement;
+    MkReach *reach; /* NULL without --coverage */
+    gboolean in_suite;
 } MkJobOptions;
 
 typedef struct {
@@ -22,6 +26,7 @@ typedef struct {
     MkVerdict verdict;
     guint patient_groups; /* as in MkScenario */
     char *printed, *junit;
+    MkSummary *summary; /* in a suite; NULL if it was interrupted */
 } MkJob;
 
 void mk_job_do(MkJob *job, const MkJobOptions *options);

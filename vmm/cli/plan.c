@@ -4,6 +4,7 @@
 #include "vmm/cli/command.h"
 #include "vmm/cli/counting.h"
 #include "vmm/cli/documents.h"
+#include "vmm/evidence/folder.h"
 #include "vmm/evidence/junit.h"
 #include "vmm/evidence/roster.h"
 #include "vmm/evidence/text.h"
@@ -31,7 +32,7 @@ void mk_plan_free(MkPlan *plan)
 }
 
 /* "unplug", or "unplug-level=88-gap=5s"; with a number if that is taken. */
-static char *folder_name(const MkScenario *scenario, GHashTable *taken)
+static const char *folder_name(const MkScenario *scenario, GHashTable *taken)
 {
     g_autofree char *base = g_path_get_basename(scenario->path);
     const char *extension = strrchr(base, '.');
@@ -48,14 +49,7 @@ static char *folder_name(const MkScenario *scenario, GHashTable *taken)
     if (stem->str[0] == '.') {
         stem->str[0] = '_';
     }
-
-    char *name = g_strdup(stem->str);
-    for (guint number = 2; g_hash_table_contains(taken, name); number++) {
-        g_free(name);
-        name = g_strdup_printf("%s-%u", stem->str, number);
-    }
-    g_hash_table_add(taken, name);
-    return name;
+    return mk_folder_take_name(stem->str, taken);
 }
 
 typedef struct {
@@ -194,7 +188,7 @@ static gboolean add_documents(Planner *planner, const GArray *documents)
 {
     g_autoptr(GHashTable) printed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    g_hash_table_add(planner->folders, g_strdup("junit.xml"));
+    mk_roster_reserve_names(planner->folders);
     g_hash_table_add(planner->folders, g_strdup(MK_ROSTER_NAME));
     spare_bundles(planner, documents);
     for (guint i = 0; i < documents->len; i++) {

@@ -6,6 +6,7 @@
 #include "vmm/evidence/junit.h"
 #include "vmm/evidence/roster.h"
 #include "vmm/evidence/text.h"
+#include "vmm/report/suite-page.h"
 
 #include <signal.h>
 
@@ -21,6 +22,7 @@ typedef struct {
     gint64 began, junit_written;
     guint counts[MK_VERDICTS];
     MkGroupTally groups;
+    MkCoverage *coverage; /* at the end, if it was asked for */
 } Suite;
 
 static void work(void *job, void *context)
@@ -67,6 +69,20 @@ static gboolean write_junit(Suite *suite, GError **error)
     return mk_write_file(suite->out, "junit.xml", document, error);
 }
 
+static gboolean write_page(Suite *suite, GError **error)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)mk_summary_free);
+
+    for (MkJob *job = suite->jobs; job < suite->jobs + suite->count; job++) {
+        g_ptr_array_add(runs, job->summary != NULL ? g_steal_pointer(&job->summary)
+                                                   : mk_summary_new(NULL, job->run->folder));
+    }
+    if (suite->options->reach != NULL) {
+        suite->coverage = mk_reach_coverage(suite->options->reach);
+    }
+    return mk_suite_page_write(suite->out, runs, suite->coverage, error);
+}
+
 static gboolean write_roster(const Suite *suite, GError **error)
 {
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
@@ -74,7 +90,7 @@ static gboolean write_roster(const Suite *suite, GError **error)
     for (guint i = 0; i < suite->count; i++) {
         g_ptr_array_add(folders, suite->jobs[i].run->folder);
     }
-    return mk_roster_write(suite->out, folders, error);
+    return mk_roster_write(suite->out, folders, NULL, error);
 }
 
 static void take_result(Suite *suite, MkJob *job)
@@ -121,21 +137,32 @@ static int await_results(Suite *suite, const sigset_t *signals)
     return interruption;
 }
 
+static void print_coverage(FILE *stream, const MkCoverage *coverage)
+{
+    MkCovered lines, functions;
+
+    mk_coverage_count(coverage, &lines, &functions);
+    fprintf(stream, "\nCoverage: %u of %u lines (%.1f %%), %u of %u functions\n", lines.hit,
+            lines.found, mk_covered_percent(lines), functions.hit, functions.found);
+    for (guint i = 0; i < coverage->notes->len; i++) {
+        fprintf(stream, "  %s\n", (const char *)coverage->notes->pdata[i]);
+    }
+}
+
 static void print_summary(const Suite *suite)
 {
     FILE *stream = suite->options->json ? stderr : stdout;
     guint unfinished = suite->count - judged_count(suite);
     g_autofree char *out = mk_printable(suite->out);
     g_autofree char *groups = mk_group_tally_text(&suite->groups);
+    g_autofree char *verdicts = mk_verdict_counts(suite->counts);
 
     fputs(groups, stream);
-    fprintf(stream, "\n%u run%s in %.1f s: %u pass", suite->count, suite->count == 1 ? "" : "s",
-            seconds_so_far(suite), suite->counts[MK_PASS]);
-    for (MkVerdict verdict = MK_VERDICTS - 1; verdict > MK_PASS; verdict--) {
-        if (suite->counts[verdict] > 0) {
-            fprintf(stream, ", %u %s", suite->counts[verdict], mk_verdict_name(verdict));
-        }
+    if (suite->coverage != NULL) {
+        print_coverage(stream, suite->coverage);
     }
+    fprintf(stream, "\n%u run%s in %.1f s: %s", suite->count, suite->count == 1 ? "" : "s",
+            seconds_so_far(suite), verdicts);
     if (unfinished > 0) {
         fprintf(stream, ", %u interrupted", unfinished);
     }
@@ -169,7 +196,7 @@ static MkExit run_jobs(Suite *suite, guint workers)
         worst--;
     }
 
-    MkExit code = write_junit(suite, &error) &&
+    MkExit code = write_junit(suite, &error) && write_page(suite, &error) &&
                           mk_group_tally_write(&suite->groups, suite->out, &error) &&
                           write_roster(suite, &error)
                       ? mk_exit_for(worst)
@@ -201,6 +228,8 @@ MkExit mk_suite_run(const MkPlan *plan, MkJobOptions *options, guint workers, co
 
     options->cancellable = cancellable;
     options->openings = plan->openings;
+    options->in_suite = TRUE;
+    mk_suite_page_forget(out);
     for (guint i = 0; i < count; i++) {
         jobs[i].run = &g_array_index(plan->runs, MkPlannedRun, i);
         mk_folder_forget(jobs[i].run->folder);
@@ -210,6 +239,8 @@ MkExit mk_suite_run(const MkPlan *plan, MkJobOptions *options, guint workers, co
     for (guint i = 0; i < count; i++) {
         g_free(jobs[i].printed);
         g_free(jobs[i].junit);
+        g_clear_pointer(&jobs[i].summary, mk_summary_free);
     }
+    g_clear_pointer(&suite.coverage, mk_coverage_free);
     return code;
 }

@@ -23,11 +23,25 @@ static gboolean fail(const char *path, int number, GError **error)
 
 void mk_folder_forget(const char *path)
 {
-    g_autofree char *result = g_build_filename(path, "result.json", NULL);
-    g_autofree char *bundle = g_build_filename(path, "replay.zip", NULL);
+    for (const char *const *name =
+             (const char *[]){"result.json", "replay.zip", "index.html", NULL};
+         *name != NULL; name++) {
+        g_autofree char *file = g_build_filename(path, *name, NULL);
 
-    g_unlink(result);
-    g_unlink(bundle);
+        g_unlink(file);
+    }
+}
+
+const char *mk_folder_take_name(const char *stem, GHashTable *taken)
+{
+    char *name = g_strdup(stem);
+
+    for (guint number = 2; g_hash_table_contains(taken, name); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s-%u", stem, number);
+    }
+    g_hash_table_add(taken, name);
+    return name;
 }
 
 static gboolean open_log(MkFolder *folder, const char *name, const char *extension, GError **error)
@@ -132,17 +146,25 @@ gboolean mk_folder_close_logs(MkFolder *folder, GError **error)
            (folder->trouble == 0 || fail(folder->path, folder->trouble, error));
 }
 
-gboolean mk_write_file(const char *folder, const char *name, const char *text, GError **error)
+gboolean mk_write_bytes(const char *folder, const char *name, GBytes *bytes, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(GError) cause = NULL;
 
-    if (!g_file_set_contents(path, text, -1, &cause)) {
+    if (!g_file_set_contents(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
+                             &cause)) {
         g_set_error(error, MK_ERROR, MK_ERROR_INTERNAL, "cannot write \"%s\": %s", path,
                     cause->message);
         return FALSE;
     }
     return TRUE;
+}
+
+gboolean mk_write_file(const char *folder, const char *name, const char *text, GError **error)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+
+    return mk_write_bytes(folder, name, bytes, error);
 }
 
 gboolean mk_write_displays(const char *folder, const GArray *displays, GError **error)

@@ -8,6 +8,9 @@ typedef struct MkFolder MkFolder;
 /* Removes what an earlier run left there, so that nothing old passes for this run's. */
 void mk_folder_forget(const char *path);
 
+/* The stem, with a number if that is taken. The name goes into the set, which frees it. */
+const char *mk_folder_take_name(const char *stem, GHashTable *taken);
+
 /* Sets MK_ERROR_INTERNAL, as all here do. */
 MkFolder *mk_folder_open(const char *path, const MkDevice *device, GError **error);
 void mk_folder_free(MkFolder *folder);
@@ -22,6 +25,7 @@ gboolean mk_folder_close_logs(MkFolder *folder, GError **error);
 
 /* The file is there whole or not at all. */
 gboolean mk_write_file(const char *folder, const char *name, const char *text, GError **error);
+gboolean mk_write_bytes(const char *folder, const char *name, GBytes *bytes, GError **error);
 
 /* A file for each MkDisplay. */
 gboolean mk_write_displays(const char *folder, const GArray *displays, GError **error);

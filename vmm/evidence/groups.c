@@ -32,15 +32,11 @@ char *mk_group_tally_text(const MkGroupTally *tally)
         if (!had_run(tally, group)) {
             continue;
         }
-        g_string_append_printf(text, "%s  %-14s %u pass",
+
+        g_autofree char *verdicts = mk_verdict_counts(counts);
+        g_string_append_printf(text, "%s  %-14s %s\n",
                                text->len == 0 ? "\nBy patient group:\n" : "",
-                               mk_patient_group_names[group], counts[MK_PASS]);
-        for (MkVerdict verdict = MK_VERDICTS - 1; verdict > MK_PASS; verdict--) {
-            if (counts[verdict] > 0) {
-                g_string_append_printf(text, ", %u %s", counts[verdict], mk_verdict_name(verdict));
-            }
-        }
-        g_string_append_c(text, '\n');
+                               mk_patient_group_names[group], verdicts);
     }
     return g_string_free(text, FALSE);
 }

@@ -3,15 +3,22 @@
 #include "vmm/evidence/console.h"
 #include "vmm/evidence/text.h"
 
-static char *test_case(const MkScenario *scenario, double seconds, const char *content)
+static char *named_case(const char *run, const char *file, double seconds, const char *content)
 {
-    g_autofree char *name = mk_run_name(scenario);
-    g_autofree char *path = mk_printable(scenario->path);
+    g_autofree char *name = mk_printable(run);
+    g_autofree char *path = mk_printable(file);
     g_autofree char *opening = g_markup_printf_escaped(
         "    <testcase name=\"%s\" classname=\"%s\" file=\"%s\" time=\"%.3f\">\n", name, path, path,
         seconds);
 
     return g_strconcat(opening, content, "    </testcase>\n", NULL);
+}
+
+static char *test_case(const MkScenario *scenario, double seconds, const char *content)
+{
+    g_autofree char *name = mk_run_name(scenario);
+
+    return named_case(name, scenario->path, seconds, content);
 }
 
 static char *problem(MkVerdict verdict, const char *message, const char *text)
@@ -43,6 +50,22 @@ char *mk_junit_unfinished_case(const MkScenario *scenario)
     g_autofree char *content = problem(MK_BROKEN, "the run did not finish", "");
 
     return test_case(scenario, 0, content);
+}
+
+char *mk_junit_recorded_case(const char *name, const char *file, double seconds, MkVerdict verdict,
+                             GStrv reasons)
+{
+    g_autofree char *message = mk_printable(reasons[0] != NULL ? reasons[0] : "");
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (char **reason = reasons; *reason != NULL; reason++) {
+        g_autofree char *line = mk_printable(*reason);
+
+        g_string_append_printf(text, "%s%s", reason == reasons ? "" : "\n", line);
+    }
+
+    g_autofree char *content = verdict != MK_PASS ? problem(verdict, message, text->str) : NULL;
+    return named_case(name, file, seconds, content != NULL ? content : "");
 }
 
 char *mk_junit_document(const char *cases, const guint counts[MK_VERDICTS], double seconds)

@@ -9,12 +9,12 @@
 static const char *const suite_files[] = {"junit.xml", "groups.json", "index.html",
                                           "coverage.info"};
 
-static JsonObject *new_roster(gboolean finished)
+static JsonObject *new_roster(gboolean finished, const char *origin)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *date = g_date_time_format(now, "%FT%TZ");
     g_autofree char *current = g_get_current_dir();
-    g_autofree char *directory = g_utf8_make_valid(current, -1);
+    g_autofree char *directory = g_utf8_make_valid(origin != NULL ? origin : current, -1);
     JsonObject *roster = json_object_new();
 
     json_object_set_int_member(roster, "format", MK_ROSTER_FORMAT);
@@ -33,7 +33,7 @@ static gboolean save(const char *out, JsonObject *roster, GError **error)
 
 gboolean mk_roster_begin(const char *out, GError **error)
 {
-    g_autoptr(JsonObject) roster = new_roster(FALSE);
+    g_autoptr(JsonObject) roster = new_roster(FALSE, NULL);
 
     return save(out, roster, error);
 }
@@ -66,10 +66,11 @@ static void add_if_new(JsonArray *files, const char *out, const char *name, gint
     }
 }
 
-gboolean mk_roster_write(const char *out, const GPtrArray *folders, GError **error)
+gboolean mk_roster_write(const char *out, const GPtrArray *folders, const char *directory,
+                         GError **error)
 {
     gint64 began = written_at(out, MK_ROSTER_NAME);
-    g_autoptr(JsonObject) roster = new_roster(TRUE);
+    g_autoptr(JsonObject) roster = new_roster(TRUE, directory);
     JsonArray *runs = json_array_new();
     JsonArray *files = json_array_new();
 
@@ -90,4 +91,12 @@ gboolean mk_roster_write(const char *out, const GPtrArray *folders, GError **err
         }
     }
     return save(out, roster, error);
+}
+
+void mk_roster_reserve_names(GHashTable *taken)
+{
+    g_hash_table_add(taken, g_strdup(MK_ROSTER_NAME));
+    for (size_t i = 0; i < G_N_ELEMENTS(suite_files); i++) {
+        g_hash_table_add(taken, g_strdup(suite_files[i]));
+    }
 }

@@ -8,6 +8,11 @@
 enum { MK_ROSTER_FORMAT = 1 };
 
 /* Call the first before any other file is written, and the second after the last. `folders` holds
- * the paths of the runs' folders, which lie in `out`. Both set MK_ERROR_INTERNAL. */
+ * the paths of the runs' folders, which lie in `out`. `directory` is where they were run, or NULL
+ * for here. Both set MK_ERROR_INTERNAL. */
 gboolean mk_roster_begin(const char *out, GError **error);
-gboolean mk_roster_write(const char *out, const GPtrArray *folders, GError **error);
+gboolean mk_roster_write(const char *out, const GPtrArray *folders, const char *directory,
+                         GError **error);
+
+/* Adds to a set that frees its texts the names that no run's folder may have. */
+void mk_roster_reserve_names(GHashTable *taken);

@@ -31,6 +31,19 @@ const char *mk_verdict_name(MkVerdict verdict)
     return names[verdict];
 }
 
+char *mk_verdict_counts(const guint counts[MK_VERDICTS])
+{
+    GString *text = g_string_new(NULL);
+
+    g_string_printf(text, "%u pass", counts[MK_PASS]);
+    for (MkVerdict verdict = MK_VERDICTS - 1; verdict > MK_PASS; verdict--) {
+        if (counts[verdict] > 0) {
+            g_string_append_printf(text, ", %u %s", counts[verdict], mk_verdict_name(verdict));
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
 char *mk_run_name(const MkScenario *scenario)
 {
     g_autoptr(GString) name = g_string_new(scenario->name);

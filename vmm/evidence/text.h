@@ -10,6 +10,9 @@ char *mk_printable(const char *text);
 /* "pass", "fail", "inconclusive" or "error". */
 const char *mk_verdict_name(MkVerdict verdict);
 
+/* "3 pass, 1 fail" */
+char *mk_verdict_counts(const guint counts[MK_VERDICTS]);
+
 /* The scenario's name, and this run's values of `vary`: "Gaps [gap=5s]". */
 char *mk_run_name(const MkScenario *scenario);
 

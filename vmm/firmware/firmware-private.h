@@ -7,6 +7,7 @@ struct MkFirmware {
     const MkChipType *chip;
     GBytes *flash;
     GPtrArray *warnings;
+    size_t file_count;
     GPtrArray *elf_files; /* GBytes */
     GPtrArray *elf_paths; /* of the same */
 

@@ -13,6 +13,7 @@ MkFirmware *mk_firmware_load(MkFiles *files, const MkFirmwareFile *list, size_t 
 
     g_mutex_init(&firmware->lock);
     firmware->chip = chip;
+    firmware->file_count = count;
     firmware->elf_paths = g_ptr_array_new_with_free_func(g_free);
     firmware->warnings = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     firmware->elf_files = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);

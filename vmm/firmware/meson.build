@@ -7,6 +7,7 @@ controller_sources += files(
   'hex.c',
   'image.c',
   'layout.c',
+  'lines-run.c',
   'location.c',
   'programmer.c',
   'prologue.c',

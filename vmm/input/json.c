@@ -83,6 +83,13 @@ gboolean mk_json_truth(JsonObject *object, const char *key)
     return node != NULL && json_node_get_boolean(node);
 }
 
+JsonObject *mk_json_object(JsonObject *object, const char *key)
+{
+    JsonNode *node = member(object, key, JSON_TYPE_OBJECT);
+
+    return node != NULL ? json_node_get_object(node) : NULL;
+}
+
 guint mk_json_count(JsonObject *object, const char *key)
 {
     JsonNode *node = member(object, key, JSON_TYPE_ARRAY);

@@ -1,1 +1,18 @@
-controller_sources += files('record.c')
+web_text = configuration_data()
+foreach name, parts : {
+  'MK_STYLE': ['report.css'],
+  'MK_SUITE_SCRIPT': ['page.js', 'suite.js'],
+  'MK_TIMELINE_SCRIPT': ['page.js', 'lanes.js', 'plot.js', 'timeline.js'],
+}
+  text = ''
+  foreach part : parts
+    text += import('fs').read('web' / part)
+  endforeach
+  web_text.set(name,
+    '"@0@"'.format(text.replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n')))
+endforeach
+configure_file(output: 'web-text.h', configuration: web_text)
+
+controller_sources += files('assets.c', 'coverage.c', 'html.c', 'merge.c', 'piles.c', 'reach.c',
+  'record.c', 'run-page.c', 'section-coverage.c', 'section-sweeps.c', 'section-tallies.c',
+  'series.c', 'sources.c', 'suite-page.c', 'summary.c', 'timeline.c', 'timeline-data.c', 'track.c')

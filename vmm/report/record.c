@@ -144,3 +144,17 @@ void mk_record_add(JsonObject *document, const MkResult *result, MkFiles *files,
     put_data(mk_put_list(record, "data"), scenario);
     put_differences(record, scenario->device);
 }
+
+char *mk_record_tools(JsonObject *document)
+{
+    JsonObject *tools = mk_json_object(mk_json_object(document, "record"), "tools");
+    const char *version = mk_json_text(document, "manikin", "?");
+
+    if (tools == NULL) {
+        return g_strconcat("Manikin ", version, NULL);
+    }
+    return g_strdup_printf("Manikin %s, QEMU %s, timing revision %jd, %s launch, on %s", version,
+                           mk_json_text(tools, "qemu", "?"),
+                           (intmax_t)mk_json_whole(tools, "timing_revision", 0),
+                           mk_json_text(tools, "launch", "?"), mk_json_text(tools, "host", "?"));
+}

@@ -14,3 +14,6 @@ typedef struct {
  */
 void mk_record_add(JsonObject *document, const MkResult *result, MkFiles *files,
                    const MkStatement *statement, gboolean through_libvirt);
+
+/* The tools of any result.json, as a phrase. */
+char *mk_record_tools(JsonObject *document);

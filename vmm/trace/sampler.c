@@ -43,16 +43,16 @@ static void draw(MkSampler *sampler, guint signal, MkTime time, gboolean new_tex
 {
     Pen *pen = &sampler->pens[signal];
     MkValue value = mk_course_value(&pen->course, time);
-    MkCorner corner = {time, value.known ? value.number : NAN, value.known && value.slope != 0};
+    MkCorner corner = {time, value.known ? value.number : NAN, value.known ? value.slope : 0};
     gboolean same =
         corner.value == pen->last.value || (isnan(corner.value) && isnan(pen->last.value));
 
     pen->due = value.until;
-    if (corner.moving && sampler->grain != MK_NEVER) {
+    if (corner.slope != 0 && sampler->grain != MK_NEVER) {
         pen->due = MIN(pen->due, mk_time_after(time - time % sampler->grain, sampler->grain));
     }
     sampler->due = MIN(sampler->due, pen->due);
-    if (!same || new_text || corner.moving || pen->last.moving || pen->last.time < 0) {
+    if (!same || new_text || corner.slope != 0 || pen->last.slope != 0 || pen->last.time < 0) {
         pen->last = corner;
         sampler->sink(sampler->context, signal, &corner, value.known ? pen->text : NULL);
     }
@@ -78,7 +78,7 @@ static void end_slope(MkSampler *sampler, guint signal)
 {
     const Pen *pen = &sampler->pens[signal];
 
-    if (pen->last.moving && pen->last.time < sampler->now) {
+    if (pen->last.slope != 0 && pen->last.time < sampler->now) {
         draw(sampler, signal, sampler->now, FALSE);
     }
 }

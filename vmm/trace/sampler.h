@@ -5,8 +5,8 @@
 
 typedef struct {
     MkTime time;
-    double value;    /* NaN while it is missing */
-    gboolean moving; /* along a straight line to its next corner; otherwise it holds until then */
+    double value; /* NaN while it is missing */
+    double slope; /* for each nanosecond, until its next corner */
 } MkCorner;
 
 /* `text` is that of a signal that is text, or NULL. A signal that jumps at the end of a slope has

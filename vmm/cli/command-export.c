@@ -1,0 +1,135 @@
+#include "vmm/cli/command.h"
+#include "vmm/export/export.h"
+
+#include <errno.h>
+
+#define USUAL_GRAIN (100 * MK_MILLISECOND)
+
+typedef struct {
+    char *paths[MK_EXPORT_KINDS], *every;
+    GStrv supplied;
+    MkExport export; /* its files are drafts, which go to the paths once the run has repeated */
+} Request;
+
+static void clear_request(Request *request)
+{
+    for (MkExportKind kind = 0; kind < MK_EXPORT_KINDS; kind++) {
+        g_free(request->paths[kind]);
+        g_clear_pointer(&request->export.files[kind], fclose);
+    }
+    g_free(request->every);
+    g_strfreev(request->supplied);
+    g_strfreev(request->export.signals);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, clear_request)
+
+static gboolean fail(MkError code, const char *path, GError **error)
+{
+    g_set_error(error, MK_ERROR, (int)code, "cannot write \"%s\": %s", path, g_strerror(errno));
+    return FALSE;
+}
+
+static gboolean open_drafts(const MkCommandType *command, Request *request, GError **error)
+{
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (MkExportKind kind = 0; kind < MK_EXPORT_KINDS; kind++) {
+        char *path = request->paths[kind];
+
+        if (path == NULL) {
+            continue;
+        }
+        if (mk_is_bundle(path) || !g_hash_table_add(named, path)) {
+            return mk_fail_usage(command, error,
+                                 "each export needs a file of its own, and no .zip");
+        }
+        request->export.files[kind] = tmpfile();
+        if (request->export.files[kind] == NULL) {
+            return fail(MK_ERROR_INTERNAL, P_tmpdir, error);
+        }
+    }
+    return g_hash_table_size(named) > 0 ||
+           mk_fail_usage(command, error, "say what to write: --vcd, --csv or --buses");
+}
+
+static gboolean publish(FILE *draft, const char *path, GError **error)
+{
+    char block[BUFSIZ];
+
+    if (fflush(draft) != 0 || ferror(draft) || fseek(draft, 0, SEEK_SET) != 0) {
+        return fail(MK_ERROR_INTERNAL, P_tmpdir, error);
+    }
+
+    FILE *file = fopen(path, "wbe");
+    if (file == NULL) {
+        return fail(MK_ERROR_INPUT, path, error);
+    }
+    for (size_t size; (size = fread(block, 1, sizeof block, draft)) > 0;) {
+        fwrite(block, 1, size, file);
+    }
+
+    gboolean whole = !ferror(file) && !ferror(draft);
+    return (fclose(file) == 0 && whole) || fail(MK_ERROR_INTERNAL, path, error);
+}
+
+static MkExit export_bundle(const MkBundle *bundle, const Request *request,
+                            const MkEmulatorSettings *settings)
+{
+    MkRunOptions options = {.emulator = settings->emulator, .limits = settings->limits};
+    g_autoptr(GError) error = NULL;
+    gboolean repeated = FALSE;
+
+    if (!mk_export(bundle, &request->export, &options, &repeated, &error)) {
+        return mk_complain(error);
+    }
+    if (!repeated) {
+        fputs("manikin: the run DIVERGED from the bundle's, so nothing was written; manikin replay "
+              "says where and why\n",
+              stderr);
+        return MK_EXIT_FAIL;
+    }
+    for (MkExportKind kind = 0; kind < MK_EXPORT_KINDS; kind++) {
+        if (request->paths[kind] != NULL &&
+            !publish(request->export.files[kind], request->paths[kind], &error)) {
+            return mk_complain(error);
+        }
+    }
+    return MK_EXIT_PASS;
+}
+
+MkExit mk_command_export(const MkCommandType *command, GStrv *arguments)
+{
+    g_auto(Request) request = {.export.grain = USUAL_GRAIN};
+    const GOptionEntry entries[] = {
+        {"vcd", 0, 0, G_OPTION_ARG_FILENAME, &request.paths[MK_EXPORT_VCD],
+         "Write signals for GTKWave or PulseView", "FILE"},
+        {"csv", 0, 0, G_OPTION_ARG_FILENAME, &request.paths[MK_EXPORT_CSV],
+         "Write signals as a table", "FILE"},
+        {"buses", 0, 0, G_OPTION_ARG_FILENAME, &request.paths[MK_EXPORT_BUSES],
+         "Write each I2C, SPI and UART transaction, as CSV", "FILE"},
+        {"signal", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.export.signals,
+         "Only this signal; may be repeated", "NAME"},
+        {"every", 0, 0, G_OPTION_ARG_FILENAME, &request.every,
+         "How often to write a signal while it ramps (100ms)", "TIME"},
+        MK_WITH_FLAG(request.supplied),
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(MkEmulatorSettings) settings = {0};
+    g_autoptr(GError) error = NULL;
+
+    if (!mk_parse_arguments(command, entries, &settings, arguments, &error) ||
+        (g_strv_length(*arguments) != 2 && !mk_fail_usage(command, &error, "name one bundle")) ||
+        !mk_parse_span("--every", request.every, &request.export.grain, &error) ||
+        (request.export.grain < MK_MICROSECOND * 100 &&
+         !mk_fail_usage(command, &error, "--every is at least 100us")) ||
+        !open_drafts(command, &request, &error)) {
+        return mk_complain(error);
+    }
+
+    g_autoptr(MkBundle) bundle = mk_bundle_open((*arguments)[1], &error);
+    if (bundle == NULL || !mk_bundle_supply(bundle, request.supplied, &error) ||
+        !mk_bundle_load(bundle, NULL, &error)) {
+        return mk_complain(error);
+    }
+    return export_bundle(bundle, &request, &settings);
+}

@@ -1,0 +1,231 @@
+#include "vmm/report/coverage.h"
+
+#include "vmm/evidence/text.h"
+#include "vmm/firmware/lines-run.h"
+
+#define NOTE "# "
+
+static int compare_texts(const void *a, const void *b, void *context G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    return (a > b) - (a < b);
+}
+
+static void free_source(void *element)
+{
+    MkSourceCoverage *source = element;
+
+    g_tree_unref(source->lines);
+    g_tree_unref(source->functions);
+    g_free(source);
+}
+
+MkCoverage *mk_coverage_new(void)
+{
+    MkCoverage *coverage = g_new(MkCoverage, 1);
+
+    *coverage = (MkCoverage){g_tree_new_full(compare_texts, NULL, g_free, free_source),
+                             g_ptr_array_new_with_free_func(g_free)};
+    return coverage;
+}
+
+void mk_coverage_free(MkCoverage *coverage)
+{
+    g_tree_unref(coverage->sources);
+    g_ptr_array_unref(coverage->notes);
+    g_free(coverage);
+}
+
+/* Names are made printable, so none can start a line of LCOV's text. */
+static MkSourceCoverage *source_at(MkCoverage *coverage, const char *path)
+{
+    MkSourceCoverage *source = g_tree_lookup(coverage->sources, path);
+    g_autofree char *printable = source == NULL ? mk_printable(path) : NULL;
+
+    source = source != NULL ? source : g_tree_lookup(coverage->sources, printable);
+    if (source == NULL) {
+        source = g_new(MkSourceCoverage, 1);
+        *source = (MkSourceCoverage){g_tree_new(compare_numbers),
+                                     g_tree_new_full(compare_texts, NULL, g_free, g_free)};
+        g_tree_insert(coverage->sources, g_steal_pointer(&printable), source);
+    }
+    return source;
+}
+
+static void add_line(MkSourceCoverage *source, guint line, gboolean hit)
+{
+    hit = hit || g_tree_lookup(source->lines, GUINT_TO_POINTER(line)) != NULL;
+    g_tree_insert(source->lines, GUINT_TO_POINTER(line), GINT_TO_POINTER(hit));
+}
+
+/* LCOV ends a name at a comma. */
+static void add_function(MkSourceCoverage *source, const char *name, guint line, gboolean hit)
+{
+    g_autofree char *key = g_strdelimit(mk_printable(name), ",", ';');
+    MkFunctionCoverage *function = g_tree_lookup(source->functions, key);
+
+    if (function == NULL) {
+        function = g_new0(MkFunctionCoverage, 1);
+        function->line = line;
+        g_tree_insert(source->functions, g_steal_pointer(&key), function);
+    }
+    function->hit |= hit;
+}
+
+void mk_coverage_add_note(MkCoverage *coverage, const char *note)
+{
+    g_autofree char *printable = mk_printable(note);
+
+    if (!g_ptr_array_find_with_equal_func(coverage->notes, printable, g_str_equal, NULL)) {
+        g_ptr_array_add(coverage->notes, g_steal_pointer(&printable));
+    }
+}
+
+static void take_line(void *coverage, const char *path, guint line, const char *function,
+                      gboolean hit)
+{
+    if (function != NULL) {
+        add_function(source_at(coverage, path), function, line, hit);
+    } else {
+        add_line(source_at(coverage, path), line, hit);
+    }
+}
+
+void mk_coverage_add_firmware(MkCoverage *coverage, MkFirmware *firmware, GHashTable *begun)
+{
+    g_auto(GStrv) notes = mk_firmware_lines_run(firmware, begun, take_line, coverage);
+
+    for (char **note = notes; *note != NULL; note++) {
+        mk_coverage_add_note(coverage, *note);
+    }
+}
+
+/* "DA:12,1" gives 12 and "1". */
+static gboolean split_entry(const char *entry, const char *key, guint *number, const char **rest)
+{
+    char *end = NULL;
+
+    if (!g_str_has_prefix(entry, key) || !g_ascii_isdigit(entry[strlen(key)])) {
+        return FALSE;
+    }
+
+    guint64 whole = g_ascii_strtoull(entry + strlen(key), &end, 10);
+    *number = (guint)MIN(whole, G_MAXINT);
+    *rest = end + 1;
+    return *end == ',';
+}
+
+static gboolean parse_entry(MkSourceCoverage *source, const char *entry)
+{
+    const char *rest = NULL;
+    guint number = 0;
+
+    if (split_entry(entry, "DA:", &number, &rest)) {
+        add_line(source, number, g_ascii_strtoull(rest, NULL, 10) > 0);
+    } else if (split_entry(entry, "FN:", &number, &rest)) {
+        add_function(source, rest, number, FALSE);
+    } else if (split_entry(entry, "FNDA:", &number, &rest)) {
+        add_function(source, rest, 0, number > 0);
+    } else {
+        return g_str_has_prefix(entry, "FNF:") || g_str_has_prefix(entry, "FNH:") ||
+               g_str_has_prefix(entry, "LF:") || g_str_has_prefix(entry, "LH:");
+    }
+    return TRUE;
+}
+
+gboolean mk_coverage_parse(MkCoverage *coverage, const char *text, const char *path, GError **error)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    MkSourceCoverage *source = NULL;
+
+    for (int i = 0; lines[i] != NULL; i++) {
+        const char *line = g_strchomp(lines[i]);
+
+        if (g_str_has_prefix(line, NOTE)) {
+            mk_coverage_add_note(coverage, line + strlen(NOTE));
+        } else if (g_str_has_prefix(line, "SF:")) {
+            source = source_at(coverage, line + strlen("SF:"));
+        } else if (g_str_equal(line, "end_of_record")) {
+            source = NULL;
+        } else if (*line != '\0' && !g_str_has_prefix(line, "TN:") &&
+                   (source == NULL || !parse_entry(source, line))) {
+            return mk_fail_at(error, &(MkPlace){g_intern_string(path), i + 1, 1},
+                              "this is not a line that manikin run --coverage writes");
+        }
+    }
+    return source == NULL ||
+           mk_fail_at(error, &(MkPlace){.file = g_intern_string(path)}, "it is cut short");
+}
+
+static void format_source(GString *text, const char *path, const MkSourceCoverage *source)
+{
+    MkCovered lines = {0}, functions = {0};
+    g_autoptr(GString) hits = g_string_new(NULL);
+
+    mk_source_coverage_count(source, &lines, &functions);
+    g_string_append_printf(text, "TN:\nSF:%s\n", path);
+    for (GTreeNode *node = g_tree_node_first(source->functions); node != NULL;
+         node = g_tree_node_next(node)) {
+        const MkFunctionCoverage *function = g_tree_node_value(node);
+        const char *name = g_tree_node_key(node);
+
+        g_string_append_printf(text, "FN:%u,%s\n", function->line, name);
+        g_string_append_printf(hits, "FNDA:%d,%s\n", function->hit, name);
+    }
+    g_string_append_printf(text, "%sFNF:%u\nFNH:%u\n", hits->str, functions.found, functions.hit);
+    for (GTreeNode *node = g_tree_node_first(source->lines); node != NULL;
+         node = g_tree_node_next(node)) {
+        g_string_append_printf(text, "DA:%u,%d\n", GPOINTER_TO_UINT(g_tree_node_key(node)),
+                               g_tree_node_value(node) != NULL);
+    }
+    g_string_append_printf(text, "LF:%u\nLH:%u\nend_of_record\n", lines.found, lines.hit);
+}
+
+char *mk_coverage_format(const MkCoverage *coverage)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < coverage->notes->len; i++) {
+        g_string_append_printf(text, NOTE "%s\n", (const char *)coverage->notes->pdata[i]);
+    }
+    for (GTreeNode *node = g_tree_node_first(coverage->sources); node != NULL;
+         node = g_tree_node_next(node)) {
+        format_source(text, g_tree_node_key(node), g_tree_node_value(node));
+    }
+    return g_string_free(text, FALSE);
+}
+
+void mk_source_coverage_count(const MkSourceCoverage *source, MkCovered *lines,
+                              MkCovered *functions)
+{
+    for (GTreeNode *node = g_tree_node_first(source->lines); node != NULL;
+         node = g_tree_node_next(node)) {
+        lines->found++;
+        lines->hit += g_tree_node_value(node) != NULL;
+    }
+    for (GTreeNode *node = g_tree_node_first(source->functions); node != NULL;
+         node = g_tree_node_next(node)) {
+        functions->found++;
+        functions->hit += ((const MkFunctionCoverage *)g_tree_node_value(node))->hit;
+    }
+}
+
+void mk_coverage_count(const MkCoverage *coverage, MkCovered *lines, MkCovered *functions)
+{
+    *lines = *functions = (MkCovered){0};
+    for (GTreeNode *node = g_tree_node_first(coverage->sources); node != NULL;
+         node = g_tree_node_next(node)) {
+        mk_source_coverage_count(g_tree_node_value(node), lines, functions);
+    }
+}
+
+double mk_covered_percent(MkCovered covered)
+{
+    guint64 tenths = covered.found > 0 ? (guint64)covered.hit * 1000 / covered.found : 0;
+
+    return (double)tenths / 10;
+}

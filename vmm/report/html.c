@@ -1,0 +1,140 @@
+#include "vmm/report/html.h"
+
+#include "vmm/evidence/text.h"
+#include "vmm/report/assets.h"
+
+enum { MINUTE = 60, HOUR = 3600, SHA256_SIZE = 32 };
+
+void mk_html(GString *page, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *markup = g_markup_vprintf_escaped(format, arguments);
+    va_end(arguments);
+
+    g_autofree char *printable = mk_printable(markup);
+    g_string_append(page, printable);
+}
+
+GString *mk_html_open(const char *title, const char *script)
+{
+    GString *page = g_string_new("<!DOCTYPE html>\n");
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    guint8 digest[SHA256_SIZE];
+
+    g_checksum_update(checksum, (const guchar *)script, -1);
+    g_checksum_get_digest(checksum, digest, &(gsize){sizeof digest});
+
+    g_autofree char *hash = g_base64_encode(digest, sizeof digest);
+    mk_html(page,
+            "<html lang=\"en\"><head><meta charset=\"utf-8\">"
+            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+            "style-src 'unsafe-inline'; img-src data:; script-src 'sha256-%s'\">"
+            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">"
+            "<link rel=\"icon\" href=\"data:,\"><title>%s</title>",
+            hash, title);
+    g_string_append_printf(page, "\n<style>%s</style></head>\n<body><main>", mk_report_style);
+    return page;
+}
+
+void mk_html_close(GString *page, const char *script)
+{
+    g_string_append(page, "\n<footer>Made by Manikin " MK_VERSION
+                          ". A pass does not make anything compliant, validated or certified."
+                          "</footer></main>\n<script type=\"module\">");
+    g_string_append(page, script);
+    g_string_append(page, "</script></body></html>\n");
+}
+
+void mk_html_badge(GString *page, const char *word)
+{
+    mk_html(page, "<span class=\"badge\" data-verdict=\"%s\">%s</span>", word, word);
+}
+
+MkSecondsText mk_seconds_text(double seconds)
+{
+    MkSecondsText out = {""};
+
+    if (seconds >= HOUR) {
+        guint64 minutes = (guint64)MIN(seconds, G_MAXUINT) / MINUTE;
+
+        g_snprintf(out.text, sizeof out.text, "%u h %u min", (guint)(minutes / MINUTE),
+                   (guint)(minutes % MINUTE));
+    } else if (seconds >= 1 || seconds == 0) {
+        g_snprintf(out.text, sizeof out.text, "%.4g s", seconds);
+    } else if (seconds >= 1e-3) {
+        g_snprintf(out.text, sizeof out.text, "%.4g ms", seconds * 1e3);
+    } else if (seconds > 0) {
+        g_snprintf(out.text, sizeof out.text, "%.4g \u00b5s", seconds * 1e6);
+    }
+    return out;
+}
+
+void mk_html_cell(GString *page, JsonObject *row, const char *key, MkCellKind kind)
+{
+    gint64 whole = mk_json_whole(row, key, 0);
+    double seconds = mk_json_number(row, key, -1);
+
+    switch (kind) {
+    case MK_CELL_TEXT:
+        mk_html(page, "<td>%s</td>", mk_json_text(row, key, ""));
+        break;
+    case MK_CELL_CODE:
+        mk_html(page, "<td><code>%s</code></td>", mk_json_text(row, key, ""));
+        break;
+    case MK_CELL_COUNT:
+        g_string_append_printf(page, "<td class=\"number\">%jd</td>", (intmax_t)whole);
+        break;
+    case MK_CELL_LINE:
+        g_string_append_printf(page, "<td class=\"number\"><a href=\"#line-%jd\">%jd</a></td>",
+                               (intmax_t)whole, (intmax_t)whole);
+        break;
+    case MK_CELL_INSTANT:
+        g_string_append(page, "<td class=\"number\">");
+        if (seconds >= 0) {
+            g_string_append_printf(page, "<a href=\"#timeline\" data-time=\"%.9f\">%.3f s</a>",
+                                   seconds, seconds);
+        }
+        g_string_append(page, "</td>");
+        break;
+    case MK_CELL_TRUTH:
+        g_string_append(page, mk_json_truth(row, key) ? "<td>yes</td>" : "<td><b>no</b></td>");
+        break;
+    case MK_CELL_ADDRESS:
+        g_string_append_printf(page, "<td><code>0x%08jx</code></td>", (intmax_t)whole);
+        break;
+    }
+}
+
+static void add_title(GString *page, const char *title, gboolean numbers)
+{
+    g_string_append_printf(page, "<th%s>%s</th>", numbers ? " class=\"number\"" : "", title);
+}
+
+void mk_html_head(GString *page, const char *const *titles)
+{
+    g_string_append(page, "<table><thead><tr>");
+    for (; *titles != NULL; titles++) {
+        add_title(page, *titles + (**titles == '>'), **titles == '>');
+    }
+    g_string_append(page, "</tr></thead><tbody>");
+}
+
+void mk_html_table(GString *page, JsonObject *object, const char *list, const MkColumn *columns)
+{
+    g_string_append(page, "<table><thead><tr>");
+    for (const MkColumn *column = columns; column->title != NULL; column++) {
+        add_title(page, column->title,
+                  column->kind >= MK_CELL_COUNT && column->kind <= MK_CELL_INSTANT);
+    }
+    g_string_append(page, "</tr></thead><tbody>");
+    for (guint i = 0; i < mk_json_count(object, list); i++) {
+        g_string_append(page, "\n<tr>");
+        for (const MkColumn *column = columns; column->title != NULL; column++) {
+            mk_html_cell(page, mk_json_row(object, list, i), column->key, column->kind);
+        }
+        g_string_append(page, "</tr>");
+    }
+    g_string_append(page, "</tbody></table>");
+}

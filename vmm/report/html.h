@@ -1,0 +1,47 @@
+/* What all pages share. A page is one file, which can load nothing and run only our own script. */
+#pragma once
+
+#include "vmm/checks/outcome.h"
+#include "vmm/input/json.h"
+
+#define MK_PAGE_NAME "index.html"
+
+/* The format is markup. Every argument stays text, whatever its bytes. */
+void mk_html(GString *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* `script` is one of assets.h. */
+GString *mk_html_open(const char *title, const char *script);
+void mk_html_close(GString *page, const char *script);
+
+/* A word such as "fail" or "not run", in its colour and with its sign. */
+void mk_html_badge(GString *page, const char *word);
+
+typedef struct {
+    char text[32];
+} MkSecondsText;
+
+/* For a reader: "1.23 s", "250 ms", "2 h 5 min". Empty if it is negative. */
+MkSecondsText mk_seconds_text(double seconds);
+
+typedef enum {
+    MK_CELL_TEXT,
+    MK_CELL_CODE,
+    MK_CELL_COUNT,
+    MK_CELL_LINE,    /* of the scenario */
+    MK_CELL_INSTANT, /* which the time axis can go to */
+    MK_CELL_TRUTH,
+    MK_CELL_ADDRESS,
+} MkCellKind;
+
+typedef struct {
+    const char *title, *key;
+    MkCellKind kind;
+} MkColumn;
+
+void mk_html_cell(GString *page, JsonObject *row, const char *key, MkCellKind kind);
+
+/* The rows of a list in `object`. `columns` ends with one that has no title. */
+void mk_html_table(GString *page, JsonObject *object, const char *list, const MkColumn *columns);
+
+/* A title that starts with ">" is that of a column of numbers. It opens the table's body. */
+void mk_html_head(GString *page, const char *const *titles);

@@ -1,0 +1,374 @@
+#include "vmm/report/run-page.h"
+
+#include "vmm/evidence/folder.h"
+#include "vmm/report/assets.h"
+#include "vmm/report/html.h"
+#include "vmm/report/record.h"
+
+enum { PAGE_BYTES = 4500000, LEAST_TIMELINE_BYTES = 500000, LISTED_SCENARIO_BYTES = 64 << 10 };
+
+static void add_tags(GString *page, JsonObject *object, const char *list)
+{
+    for (guint i = 0; mk_json_item(object, list, i) != NULL; i++) {
+        mk_html(page, "<span class=\"tag %s\">%s</span> ", list, mk_json_item(object, list, i));
+    }
+}
+
+static void add_header(GString *page, JsonObject *result, gboolean in_suite)
+{
+    g_string_append(page, "<header><p class=\"above\">");
+    if (in_suite) {
+        g_string_append(page, "<a href=\"../" MK_PAGE_NAME "\">All runs</a> / ");
+    }
+    mk_html(page, "%s</p><h1>", mk_json_text(result, "scenario", ""));
+    mk_html_badge(page, mk_json_text(result, "verdict", "error"));
+    mk_html(page, " %s</h1><p class=\"quiet\">%s on %s, seed %jd &nbsp; ",
+            mk_json_text(result, "name", ""),
+            mk_seconds_text(mk_json_number(result, "virtual_seconds", 0)).text,
+            mk_json_text(result, "chip", "?"), (intmax_t)mk_json_whole(result, "seed", 0));
+    add_tags(page, result, "covers");
+    add_tags(page, result, "tags");
+    add_tags(page, result, "patient_groups");
+    g_string_append(page, "</p></header>");
+}
+
+static void add_findings(GString *page, JsonObject *result)
+{
+    for (guint i = 0; i < mk_json_count(result, "findings"); i++) {
+        JsonObject *finding = mk_json_row(result, "findings", i);
+        intmax_t line = mk_json_whole(finding, "line", 0);
+        double seconds = mk_json_number(finding, "seconds", 0);
+
+        mk_html(page,
+                "<div class=\"finding\" data-verdict=\"%s\"><p class=\"where\">"
+                "<a href=\"#timeline\" data-time=\"%.9f\">at %.3f s</a>",
+                mk_json_text(finding, "verdict", ""), seconds, seconds);
+        if (line > 0) {
+            mk_html(page, " &middot; <a href=\"#line-%jd\">line %jd</a>", line, line);
+        }
+        mk_html(page, "</p><p><b>%s</b></p><p>%s</p><p class=\"quiet\">%s</p></div>",
+                mk_json_text(finding, "message", ""), mk_json_text(finding, "seen", ""),
+                mk_json_text(finding, "location", ""));
+    }
+}
+
+/* Each run of lit pixels is one stroke. */
+static void add_pixels(GString *page, const MkPicture *picture)
+{
+    gsize count = 0;
+    const guint8 *pixels = g_bytes_get_data(picture->pixels, &count);
+
+    g_string_append_printf(page,
+                           "<svg role=\"img\" viewBox=\"0 -.5 %u %zu\" width=\"%u\"><path d=\"",
+                           picture->width, count / picture->width, 2 * picture->width);
+    for (gsize first = 0, end; first < count; first = end) {
+        end = first + 1;
+        while (end % picture->width != 0 && !pixels[end] == !pixels[first]) {
+            end++;
+        }
+        if (pixels[first] != 0) {
+            g_string_append_printf(page, "M%zu %zuh%zu", first % picture->width,
+                                   first / picture->width, end - first);
+        }
+    }
+    g_string_append(page, "\"/></svg>");
+}
+
+static void add_characters(GString *page, const char *text)
+{
+    g_auto(GStrv) rows = g_strsplit(text, "\n", -1);
+
+    g_string_append(page, "<pre>");
+    for (char **row = rows; *row != NULL; row++) {
+        mk_html(page, "%s<br>", *row);
+    }
+    g_string_append(page, "</pre>");
+}
+
+static void add_pictures(GString *page, const GArray *pictures)
+{
+    if (pictures->len == 0) {
+        return;
+    }
+    g_string_append(page, "\n<section><h2>Displays</h2><div class=\"pictures\">");
+    for (guint i = 0; i < pictures->len; i++) {
+        const MkPicture *picture = &g_array_index(pictures, MkPicture, i);
+        double seconds = (double)picture->time / MK_SECOND;
+
+        g_string_append(page, picture->failed ? "<figure class=\"failed\">" : "<figure>");
+        if (picture->pixels != NULL) {
+            add_pixels(page, picture);
+        } else {
+            add_characters(page, picture->rows);
+        }
+        mk_html(page, "<figcaption>%s at <a href=\"#timeline\" data-time=\"%.9f\">%.3f s</a>, ",
+                picture->name, seconds, seconds);
+        if (picture->failed) {
+            g_string_append(page, "at the failure");
+        } else if (picture->line > 0) {
+            g_string_append_printf(page, "after line %d", picture->line);
+        } else {
+            g_string_append(page, "at the end");
+        }
+        g_string_append(page, "</figcaption></figure>");
+    }
+    g_string_append(page, "</div></section>");
+}
+
+static void add_deadline(GString *page, JsonObject *row)
+{
+    double within = mk_json_number(row, "within_seconds", 0);
+    double delay = mk_json_number(row, "longest_delay_seconds", -1);
+    double margin = mk_json_number(row, "margin_seconds", -1);
+
+    if (within <= 0) {
+        g_string_append(page, "<td></td><td></td><td></td>");
+        return;
+    }
+    mk_html(page, "<td class=\"number\">%s</td><td class=\"number\">%s</td><td class=\"number\">%s",
+            mk_seconds_text(within).text, mk_seconds_text(margin >= 0 ? delay : -1).text,
+            mk_seconds_text(margin).text);
+    if (margin >= 0) {
+        g_string_append_printf(page, " <span class=\"bar\"><i style=\"width:%.1f%%\"></i></span>",
+                               100 * delay / within);
+    }
+    g_string_append(page, "</td>");
+}
+
+static void add_outcomes(GString *page, JsonObject *result, const char *list)
+{
+    for (guint i = 0; i < mk_json_count(result, list); i++) {
+        JsonObject *row = mk_json_row(result, list, i);
+        const char *outcome = mk_json_text(row, "outcome", "");
+
+        if (mk_json_text(row, "text", NULL) == NULL && mk_json_count(row, "covers") == 0 &&
+            g_str_equal(outcome, "done")) {
+            continue;
+        }
+        g_string_append(page, "\n<tr><td>");
+        mk_html_badge(page, outcome);
+        g_string_append(page, "</td>");
+        mk_html_cell(page, row, "line", MK_CELL_LINE);
+        mk_html(page, "<td><div>%s</div><span class=\"quiet\">%s</span> <code>%s</code> ",
+                mk_json_text(row, "name", ""), mk_json_text(row, "kind", ""),
+                mk_json_text(row, "text", ""));
+        add_tags(page, row, "covers");
+        g_string_append(page, "</td>");
+        mk_html_cell(page, row, "first_seconds", MK_CELL_INSTANT);
+        mk_html_cell(page, row, "count", MK_CELL_COUNT);
+        add_deadline(page, row);
+        g_string_append(page, "</tr>");
+    }
+}
+
+static void add_checks(GString *page, JsonObject *result)
+{
+    g_string_append(page, "\n<section><h2>Checks</h2>");
+    mk_html_head(page, (const char *[]){"Result", ">Line", "What must hold", ">First at", ">Times",
+                                        ">Deadline", ">Took at most", ">Margin", NULL});
+    add_outcomes(page, result, "checks");
+    add_outcomes(page, result, "steps");
+    g_string_append(page, "</tbody></table></section>");
+}
+
+typedef struct {
+    const char *title, *list, *if_empty;
+    MkColumn columns[7];
+} Table;
+
+static const Table result_tables[] = {
+    {"Injected faults",
+     "faults",
+     "None.",
+     {{"Fault", "fault", MK_CELL_TEXT},
+      {"Into", "part", MK_CELL_CODE},
+      {"Met by the firmware", "met", MK_CELL_TRUTH},
+      {"Line", "line", MK_CELL_LINE},
+      {"First at", "first_seconds", MK_CELL_INSTANT},
+      {"Meetings", "meetings", MK_CELL_COUNT}}},
+    {"Incidents",
+     "incidents",
+     "No CPU fault, lock-up, reset of the firmware's making or egress.",
+     {{"At", "seconds", MK_CELL_INSTANT},
+      {"Kind", "kind", MK_CELL_TEXT},
+      {"Allowed", "allowed", MK_CELL_TRUTH},
+      {"What happened", "message", MK_CELL_TEXT},
+      {"Where", "location", MK_CELL_TEXT}}},
+    {"Writes by the scenario",
+     "writes",
+     "None: the scenario wrote nothing into the device's memory.",
+     {{"Variable", "variable", MK_CELL_CODE},
+      {"Address", "address", MK_CELL_ADDRESS},
+      {"Value", "value", MK_CELL_CODE},
+      {"Line", "line", MK_CELL_LINE},
+      {"First at", "first_seconds", MK_CELL_INSTANT},
+      {"Times", "count", MK_CELL_COUNT}}},
+    {"Unmodelled hardware",
+     "unmodelled",
+     "None: all that the firmware used is modelled.",
+     {{"What", "what", MK_CELL_TEXT},
+      {"Access", "access", MK_CELL_TEXT},
+      {"Times", "count", MK_CELL_COUNT},
+      {"First at", "first_seconds", MK_CELL_INSTANT},
+      {"Last at", "last_seconds", MK_CELL_INSTANT}}},
+};
+
+static const Table record_tables[] = {
+    {"Files",
+     "inputs",
+     "Not recorded.",
+     {{"Role", "role", MK_CELL_TEXT},
+      {"Path", "path", MK_CELL_TEXT},
+      {"SHA-256", "sha256", MK_CELL_CODE}}},
+    {"Data",
+     "data",
+     "The scenario sets no input. Each part gives its synthetic default.",
+     {{"Into", "into", MK_CELL_CODE},
+      {"Origin", "origin", MK_CELL_TEXT},
+      {"Recording", "path", MK_CELL_TEXT},
+      {"Channel", "channel", MK_CELL_TEXT}}},
+};
+
+/* A run that broke off has empty lists that prove nothing. */
+static void add_tables(GString *page, JsonObject *object, const Table *tables, size_t count,
+                       gboolean whole)
+{
+    for (const Table *table = tables; table < tables + count; table++) {
+        mk_html(page, "<dt>%s</dt><dd>", table->title);
+        if (mk_json_count(object, table->list) > 0) {
+            mk_html_table(page, object, table->list, table->columns);
+        } else {
+            mk_html(page, "%s", whole ? table->if_empty : "Not recorded.");
+        }
+        g_string_append(page, "</dd>\n");
+    }
+}
+
+static void add_lines(GString *page, const char *title, JsonObject *object, const char *list)
+{
+    if (mk_json_count(object, list) > 0) {
+        mk_html(page, "<dt>%s</dt><dd><ul>", title);
+        for (guint i = 0; mk_json_item(object, list, i) != NULL; i++) {
+            mk_html(page, "<li>%s</li>", mk_json_item(object, list, i));
+        }
+        g_string_append(page, "</ul></dd>\n");
+    }
+}
+
+static void add_configuration(GString *page, JsonObject *result, JsonObject *configuration)
+{
+    double rate = mk_json_number(configuration, "instructions_per_second", 0);
+
+    mk_html(page, "<dt>Configuration</dt><dd>%s", mk_json_text(result, "chip", "?"));
+    if (configuration != NULL) {
+        mk_html(page, ", %g MHz crystal", mk_json_number(configuration, "crystal_hertz", 0) / 1e6);
+    }
+    if (rate > 0) {
+        mk_html(page, ", pinned at %g MIPS", rate / 1e6);
+    }
+    for (guint i = 0; i < mk_json_count(configuration, "parts"); i++) {
+        JsonObject *part = mk_json_row(configuration, "parts", i);
+        const char *bus = mk_json_text(part, "bus", "");
+
+        mk_html(page, "; %s: %s%s%s", mk_json_text(part, "name", ""),
+                mk_json_text(part, "model", ""), *bus != '\0' ? " on " : "", bus);
+    }
+    g_string_append(page, mk_json_truth(configuration, "network") ? "; a network</dd>" : "</dd>");
+}
+
+static void add_record(GString *page, JsonObject *result)
+{
+    JsonObject *record = mk_json_object(result, "record");
+    g_autofree char *tools = mk_record_tools(result);
+    gboolean whole = mk_json_text(result, "digest", NULL) != NULL;
+    gint64 incidents = mk_json_whole(result, "incident_count", 0);
+
+    g_string_append(page, "\n<section><h2>What was done to the device, and what it did</h2><dl>");
+    add_tables(page, result, result_tables, G_N_ELEMENTS(result_tables), whole);
+    if (incidents > mk_json_count(result, "incidents")) {
+        mk_html(page, "<dt>Incidents in all</dt><dd>%jd</dd>", (intmax_t)incidents);
+    }
+    add_lines(page, "Notes", result, "notes");
+    mk_html(page,
+            "</dl></section><section id=\"record\"><h2>Test record</h2><dl>"
+            "<dt>Date</dt><dd>%s</dd><dt>Tester</dt><dd>%s</dd>"
+            "<dt>Software version</dt><dd>%s</dd><dt>Tools</dt><dd>%s</dd>",
+            mk_json_text(record, "date", "not recorded"),
+            mk_json_text(record, "tester", "not stated"),
+            mk_json_text(record, "release", "not stated; the firmware's hash is below"), tools);
+    add_configuration(page, result, mk_json_object(record, "configuration"));
+    add_tables(page, record, record_tables, G_N_ELEMENTS(record_tables), record != NULL);
+    if (whole) {
+        mk_html(
+            page,
+            "<dt>To repeat it</dt><dd><code>manikin replay <a href=\"replay.zip\">replay.zip</a>"
+            "</code> must give the digest <code>%s</code></dd>",
+            mk_json_text(result, "digest", ""));
+    }
+    add_lines(page, "How the sandbox differs from the device", record, "differences");
+    g_string_append(page, "</dl></section>");
+}
+
+static void add_scenario(GString *page, GBytes *scenario)
+{
+    gsize size = 0;
+    const char *bytes = g_bytes_get_data(scenario, &size);
+    g_autofree char *text = g_utf8_make_valid(bytes, (gssize)MIN(size, LISTED_SCENARIO_BYTES));
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
+
+    g_string_append(page, "\n<section><h2>Scenario</h2><ol class=\"listing\">");
+    for (guint i = 0; lines[i] != NULL; i++) {
+        mk_html(page, "<li id=\"line-%u\">%s</li>", i + 1, g_strchomp(lines[i]));
+    }
+    g_string_append_printf(page, "</ol>%s</section>",
+                           size > LISTED_SCENARIO_BYTES ? "<p>The rest is in the bundle.</p>" : "");
+}
+
+static void add_timeline(GString *page)
+{
+    g_string_append(
+        page,
+        "\n<section id=\"timeline\"><div class=\"heading\"><h2>Timeline</h2><div "
+        "class=\"controls\">"
+        "<span class=\"quiet\">Drag to zoom</span>"
+        "<button id=\"earlier\" aria-label=\"Earlier\">&larr;</button>"
+        "<button id=\"later\" aria-label=\"Later\">&rarr;</button>"
+        "<button id=\"zoom-in\" aria-label=\"Zoom in\">+</button>"
+        "<button id=\"zoom-out\" aria-label=\"Zoom out\">&minus;</button>"
+        "<button id=\"whole\">Whole run</button><button id=\"to-finding\">First finding</button>"
+        "<label><input type=\"checkbox\" id=\"every-signal\"> All signals</label></div></div>"
+        "<noscript>The timeline needs JavaScript.</noscript>"
+        "<div id=\"plot\" tabindex=\"0\"></div><p id=\"shown-span\" class=\"quiet\"></p>"
+        "<div class=\"heading\"><h3>Events in view</h3><div class=\"controls\">"
+        "<input type=\"search\" id=\"event-filter\" placeholder=\"Filter events\" "
+        "aria-label=\"Filter events\"></div></div><div id=\"events\"></div></section>");
+}
+
+gboolean mk_run_page_write(const char *folder, gboolean in_suite, JsonObject *result,
+                           MkTimeline *timeline, GBytes *scenario, GError **error)
+{
+    const char *script = timeline != NULL ? mk_timeline_script : "";
+    g_autoptr(GString) page = mk_html_open(mk_json_text(result, "name", ""), script);
+
+    add_header(page, result, in_suite);
+    add_findings(page, result);
+    if (timeline != NULL) {
+        add_timeline(page);
+        add_pictures(page, timeline->pictures);
+    }
+    add_checks(page, result);
+    add_record(page, result);
+    if (scenario != NULL) {
+        add_scenario(page, scenario);
+    }
+    if (timeline != NULL) {
+        g_autoptr(GString) data =
+            mk_timeline_data(timeline, MAX(PAGE_BYTES - (gssize)page->len, LEAST_TIMELINE_BYTES));
+
+        g_string_append(page, "\n<script type=\"application/json\" id=\"timeline-data\">");
+        g_string_append_len(page, data->str, (gssize)data->len);
+        g_string_append(page, "</script>");
+    }
+    mk_html_close(page, script);
+    return mk_write_file(folder, MK_PAGE_NAME, page->str, error);
+}

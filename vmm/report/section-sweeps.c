@@ -1,0 +1,123 @@
+/* A sweep as a grid: its last name runs across, and the others down. */
+#include "vmm/report/html.h"
+#include "vmm/report/piles.h"
+#include "vmm/report/sections.h"
+
+/* Past this many columns the cells carry their own values, and wrap. */
+enum { WIDEST_GRID = 12 };
+
+static void add_cell(GString *page, const MkSummary *run, const char *label)
+{
+    mk_html_run_link(page, run, "cell", run->verdict);
+    mk_html(page, "%s</a>",
+            label != NULL             ? label
+            : run->verdict == MK_PASS ? mk_seconds_text(run->margin_seconds).text
+                                      : "");
+}
+
+static const char *last_of(GStrv texts)
+{
+    return texts[g_strv_length(texts) - 1];
+}
+
+static void add_row(GString *page, const MkPile *row, const MkPiles *columns)
+{
+    const MkSummary *first = row->runs->pdata[0];
+    gboolean wraps = columns->list->len > WIDEST_GRID;
+
+    g_string_append(page, "\n<tr>");
+    for (char **value = first->vary_values; value[1] != NULL; value++) {
+        mk_html(page, "<th>%s</th>", *value);
+    }
+    for (guint column = 0; column < (wraps ? 1 : columns->list->len); column++) {
+        g_string_append(page, wraps ? "<td class=\"wraps\">" : "<td>");
+        for (guint i = 0; i < row->runs->len; i++) {
+            const MkSummary *run = row->runs->pdata[i];
+            const char *value = last_of(run->vary_values);
+
+            if (wraps || g_str_equal(value, ((MkPile *)columns->list->pdata[column])->key)) {
+                add_cell(page, run, wraps ? value : NULL);
+            }
+        }
+        g_string_append(page, "</td>");
+    }
+    g_string_append(page, "</tr>");
+}
+
+static void add_titles(GString *page, const MkSummary *first, const MkPiles *columns)
+{
+    guint across = columns->list->len > WIDEST_GRID ? 0 : columns->list->len;
+
+    g_string_append(page, "<thead><tr>");
+    for (char **name = first->vary_names; name[1] != NULL; name++) {
+        mk_html(page, "<th rowspan=\"2\" class=\"axis\">%s</th>", *name);
+    }
+    mk_html(page, "<th colspan=\"%u\" class=\"axis\">%s</th></tr><tr>", MAX(across, 1),
+            last_of(first->vary_names));
+    for (guint i = 0; i < across; i++) {
+        mk_html(page, "<th>%s</th>", ((MkPile *)columns->list->pdata[i])->key);
+    }
+    g_string_append(page, "</tr></thead>");
+}
+
+static void add_grid(GString *page, const GPtrArray *runs)
+{
+    const MkSummary *first = runs->pdata[0];
+    g_autofree char *title = mk_summary_title(first);
+    g_autoptr(MkPiles) rows = mk_piles_new();
+    g_autoptr(MkPiles) columns = mk_piles_new();
+    guint counts[MK_VERDICTS];
+
+    for (guint i = 0; i < runs->len; i++) {
+        const MkSummary *run = runs->pdata[i];
+        g_autofree char *key = g_strjoinv("\n", run->vary_values);
+
+        key[strlen(key) - strlen(last_of(run->vary_values))] = '\0';
+        mk_piles_add(rows, key, run);
+        mk_piles_add(columns, last_of(run->vary_values), NULL);
+    }
+    mk_summaries_count(runs, counts);
+    mk_html(page,
+            "<figure class=\"sweep\"><figcaption><b>%s</b><br><span class=\"quiet\">%u of %u pass"
+            " &middot; %s</span></figcaption><table>",
+            title, counts[MK_PASS], runs->len, first->scenario);
+    add_titles(page, first, columns);
+    for (guint i = 0; i < rows->list->len; i++) {
+        add_row(page, rows->list->pdata[i], columns);
+    }
+    g_string_append(page, "</table></figure>\n");
+}
+
+static int compare_worst(const void *a, const void *b)
+{
+    return (int)mk_summaries_worst((*(MkPile *const *)b)->runs) -
+           (int)mk_summaries_worst((*(MkPile *const *)a)->runs);
+}
+
+void mk_section_sweeps(GString *page, const GPtrArray *runs)
+{
+    g_autoptr(MkPiles) sweeps = mk_piles_new();
+
+    for (guint i = 0; i < runs->len; i++) {
+        const MkSummary *run = runs->pdata[i];
+        g_autofree char *names = g_strjoinv("\n", run->vary_names);
+        g_autofree char *key =
+            g_strdup_printf("%u %s\n%s", g_strv_length(run->vary_names), run->scenario, names);
+
+        if (run->vary_names[0] != NULL) {
+            mk_piles_add(sweeps, key, run);
+        }
+    }
+    if (sweeps->list->len == 0) {
+        return;
+    }
+    g_ptr_array_sort(sweeps->list, compare_worst);
+    g_string_append(page,
+                    "\n<section id=\"sweeps\"><h2>Sweeps</h2><p class=\"quiet\">A time in a cell "
+                    "is the margin left by that run's tightest deadline.</p>"
+                    "<div class=\"sweeps\">");
+    for (guint i = 0; i < sweeps->list->len; i++) {
+        add_grid(page, ((MkPile *)sweeps->list->pdata[i])->runs);
+    }
+    g_string_append(page, "</div></section>");
+}

@@ -1,0 +1,16 @@
+/* The parts of a suite's page. `runs` holds MkSummary. A part with nothing to show is left out. */
+#pragma once
+
+#include "vmm/report/coverage.h"
+#include "vmm/report/summary.h"
+
+void mk_section_sweeps(GString *page, const GPtrArray *runs);
+void mk_section_groups(GString *page, const GPtrArray *runs);
+void mk_section_requirements(GString *page, const GPtrArray *runs);
+void mk_section_coverage(GString *page, const MkCoverage *coverage);
+
+/* Opens an <a> to the run's page, in the colour of the verdict. */
+void mk_html_run_link(GString *page, const MkSummary *run, const char *style, MkVerdict verdict);
+
+/* A bar with each verdict's share. */
+void mk_html_shares(GString *page, const guint counts[MK_VERDICTS]);

@@ -1,0 +1,29 @@
+/* The folders of results that `manikin report` is given. They are not trusted. */
+#pragma once
+
+#include "vmm/report/coverage.h"
+#include "vmm/report/summary.h"
+
+typedef struct {
+    char *path;       /* with no link in it */
+    GPtrArray *files; /* the names of those in it that belong to the run */
+} MkSourceRun;
+
+typedef struct {
+    GArray *runs;         /* MkSourceRun */
+    GPtrArray *summaries; /* MkSummary, of the same */
+    GPtrArray *folders;   /* that were given, with no link in them */
+    MkCoverage *coverage; /* NULL if none has any */
+    char *unvouched;      /* the first that has no suite.json, or NULL */
+    char *directory;      /* where the first that has one was run, or NULL */
+} MkSources;
+
+/* Each is a suite's folder, or one run's. Reads every result, and holds each file against the
+ * suite.json that lists it. Sets MK_ERROR_INPUT. */
+MkSources *mk_sources_read(char **folders, GError **error);
+void mk_sources_free(MkSources *sources);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkSources, mk_sources_free)
+
+/* Refuses a link, which could bring a file from elsewhere into the report. Sets MK_ERROR_INPUT. */
+GBytes *mk_source_file(const char *folder, const char *name, GError **error);
+JsonObject *mk_source_result(const char *folder, GError **error);

@@ -1,0 +1,45 @@
+/* The little of a result.json that a suite's page needs, so that thousands fit in memory. */
+#pragma once
+
+#include "vmm/checks/outcome.h"
+#include "vmm/input/json.h"
+
+/* The entries of a suite's record, in the order in which they are shown. */
+typedef enum {
+    MK_FACT_TESTER,
+    MK_FACT_RELEASE,
+    MK_FACT_FIRMWARE,
+    MK_FACT_CHIP,
+    MK_FACT_TOOLS,
+    MK_FACT_DATA,
+    MK_FACT_WRITE,
+    MK_FACT_UNMODELLED,
+    MK_FACT_DIFFERENCE,
+    MK_FACT_KINDS,
+} MkFactKind;
+
+/* No text or list is NULL. */
+typedef struct {
+    char *folder; /* its name in the suite's */
+    char *name, *scenario, *date;
+    gboolean finished; /* or else it has no result and no page */
+    MkVerdict verdict;
+    GStrv reasons, tags, groups;
+    GStrv vary_names, vary_values;
+    GStrv covers;    /* by the scenario, or by a step or check that came to be judged */
+    GStrv unreached; /* only by steps that did not run */
+    GStrv facts[MK_FACT_KINDS];
+    double virtual_seconds, wall_seconds;
+    double margin_seconds, within_seconds; /* of its tightest deadline; negative if it has none */
+} MkSummary;
+
+/* `result` is not trusted. It is NULL for a run that did not finish, which is then an error. */
+MkSummary *mk_summary_new(JsonObject *result, const char *folder);
+void mk_summary_free(MkSummary *summary);
+
+/* Its name without its values of `vary`. */
+char *mk_summary_title(const MkSummary *summary);
+
+/* Of an array of MkSummary. */
+void mk_summaries_count(const GPtrArray *runs, guint counts[MK_VERDICTS]);
+MkVerdict mk_summaries_worst(const GPtrArray *runs);
