@@ -2,12 +2,15 @@
 
 char *mk_hex_encode(const void *bytes, gsize size)
 {
-    GString *text = g_string_sized_new(2 * size);
+    static const char digits[] = "0123456789abcdef";
+    const guint8 *byte = bytes;
+    char *text = g_malloc0(2 * size + 1);
 
     for (gsize i = 0; i < size; i++) {
-        g_string_append_printf(text, "%02x", ((const guint8 *)bytes)[i]);
+        text[2 * i] = digits[byte[i] >> 4];
+        text[2 * i + 1] = digits[byte[i] & 15];
     }
-    return g_string_free(text, FALSE);
+    return text;
 }
 
 gboolean mk_hex_decode(const char *text, GByteArray *bytes)
