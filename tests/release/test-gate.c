@@ -83,6 +83,37 @@ static void groups_faults_and_egress_come_from_the_reference_firmwares_runs(void
                 "note  egress       s: attempts");
 }
 
+/* The expected shares come from the totals in the file, which the gate does not read. */
+static void coverage_must_reach_its_share_and_be_of_the_latest_run(void **state)
+{
+    static const struct {
+        const char *key, *totals;
+    } measures[] = {{"lines", "L"}, {"functions", "FN"}};
+    Desk *desk = *state;
+
+    run_suite(desk, PASS);
+    desk_manikin(desk, PASS, "run suite --out out --coverage");
+    for (size_t i = 0; i < G_N_ELEMENTS(measures); i++) {
+        shell(desk,
+              desk_format(
+                  desk,
+                  "awk -F: -v of=%s '$1 == of \"F\" { all += $2 } $1 == of \"H\" { hit += $2 }"
+                  " END { print int(100 * hit / all) }' out/coverage.info",
+                  measures[i].totals));
+
+        long share = strtol(desk->out, NULL, 10);
+        assert_in_range(share, 1, 99);
+        assert_gate(desk, PASS, desk_format(desk, "coverage: {%s: %ld%%}", measures[i].key, share),
+                    "ok    coverage ");
+        assert_gate(desk, FAIL,
+                    desk_format(desk, "coverage: {%s: %ld%%}", measures[i].key, share + 1),
+                    "FAIL  coverage ");
+    }
+    shell(desk, "unzip -l p.zip results/index.html; unzip -l p.zip results/a/index.html");
+    desk_manikin(desk, PASS, "run suite --out out");
+    assert_gate(desk, FAIL, "coverage: {lines: 1%}", "lines were not measured");
+}
+
 static void results_that_were_tampered_with_are_refused_by_name(void **state)
 {
     static const struct {
@@ -209,6 +240,7 @@ int main(void)
         desk_test(a_failure_or_a_doubt_refuses_unless_someone_answers_for_it),
         desk_test(a_threshold_counts_only_passes_and_excuses_only_its_own_runs),
         desk_test(groups_faults_and_egress_come_from_the_reference_firmwares_runs),
+        desk_test(coverage_must_reach_its_share_and_be_of_the_latest_run),
         desk_test(results_that_were_tampered_with_are_refused_by_name),
         desk_test(a_failure_made_a_pass_with_every_hash_mended_is_refused),
         desk_test(a_decision_is_about_one_build_that_is_still_the_latest),

@@ -1,5 +1,6 @@
 /* The validation kit: each kind of check passes a good build, and catches a seeded defect. */
 #include "vmm/cli/job.h"
+#include "vmm/evidence/fields.h"
 #include "vmm/evidence/folder.h"
 #include "vmm/evidence/text.h"
 #include "vmm/release/rulings.h"
@@ -63,18 +64,11 @@ static gboolean find_kit(Kit *kit, GError **error)
     return FALSE;
 }
 
-static void put_text(JsonObject *object, const char *key, const char *text)
-{
-    g_autofree char *printable = text != NULL ? mk_printable(text) : NULL;
-
-    json_object_set_string_member(object, key, printable);
-}
-
 static void put_hash(JsonObject *object, const char *key, const char *path)
 {
     g_autofree char *hash = mk_hash_file(path, NULL);
 
-    put_text(object, key, hash);
+    mk_put_text(object, key, hash);
 }
 
 /* Returns NULL if the run repeats from its bundle, and else why not. */
@@ -141,9 +135,9 @@ static void try_case(const Kit *kit, const Case *test, gboolean seeded)
             reason != NULL ? reason : "", objection != NULL ? "; but it does not repeat: " : "",
             objection != NULL ? objection : "");
     result = result != NULL ? result : json_object_new();
-    put_text(result, "check", test->check);
-    put_text(result, "expected_verdict", due);
-    put_text(result, "expected_finding", seeded ? test->finding : NULL);
+    mk_put_text(result, "check", test->check);
+    mk_put_text(result, "expected_verdict", due);
+    mk_put_text(result, "expected_finding", seeded ? test->finding : NULL);
     json_object_set_boolean_member(result, "as_expected", as_due && objection == NULL);
     put_hash(result, "scenario_sha256", scenario);
     put_hash(result, "firmware_sha256", firmware);
@@ -161,13 +155,13 @@ static JsonObject *describe_setting(void)
     struct utsname host = {0};
 
     uname(&host);
-    put_text(setting, "version", MK_VERSION);
-    put_text(setting, "date", date);
-    put_text(setting, "user", g_get_user_name());
-    put_text(setting, "host", host.nodename);
-    put_text(setting, "system", system);
-    put_text(setting, "kernel", host.release);
-    put_text(setting, "processor", host.machine);
+    mk_put_text(setting, "version", MK_VERSION);
+    mk_put_text(setting, "date", date);
+    mk_put_text(setting, "user", g_get_user_name());
+    mk_put_text(setting, "host", host.nodename);
+    mk_put_text(setting, "system", system);
+    mk_put_text(setting, "kernel", host.release);
+    mk_put_text(setting, "processor", host.machine);
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
         put_hash(setting, programs[i], mk_beside_program(programs[i]));
     }
