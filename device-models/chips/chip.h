@@ -67,6 +67,7 @@ static inline bool mk_forecast_steady(MkForecast *forecast, uint32_t value)
 
 typedef struct MkChip MkChip;
 typedef struct MkChipType MkChipType;
+typedef struct MkStockBoard MkStockBoard;
 
 typedef struct {
     uint32_t crystal_hertz;
@@ -117,7 +118,8 @@ struct MkChipType {
     MkAddressRange flash;
     MkAddressRange ram[MK_CHIP_RAMS]; /* the main one first; unused ones have size 0 */
     unsigned interrupt_count;
-    const void *details; /* the family's own */
+    const void *details;       /* the family's own */
+    const MkStockBoard *stock; /* if it is one of QEMU's boards, which the adapter creates */
 };
 
 /* NULL past the last row. */

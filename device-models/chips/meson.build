@@ -37,3 +37,4 @@ model_sources += files(
   'stm32f4/syscfg.c')
 
 subdir('stm32')
+subdir('stock')

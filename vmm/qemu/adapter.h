@@ -17,8 +17,9 @@ typedef struct {
     MkSim *sim;
     MkBoard *board;
     MkChip *chip;
-    ARMv7MState *armv7m;
+    ARMv7MState *armv7m; /* NULL if the core is a Cortex-A */
     CPUState *cpu;
+    CPUARMState *env;
     GPtrArray *pins, *pin_drivers, *uarts, *parts;
     bool peeking; /* what the models do now will be undone, and must not reach the core or the link
                    */
@@ -180,6 +181,9 @@ void mk_core_create(Object *parent);
 void mk_core_power(bool on);
 void mk_core_reset(MkResetCause cause);
 bool mk_core_has_power(void);
+
+/* The program has ended: the core sleeps until a reset. */
+void mk_core_exit(void);
 
 /* Holds a chip that has power in a brown-out reset, or lets it start. */
 void mk_core_hold(bool held);

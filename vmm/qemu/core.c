@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The Cortex-M core: its interrupts, sleep, faults and reset. */
+/* The core's power, sleep and reset; and the interrupts and faults of a Cortex-M. */
 #include "vmm/qemu/adapter.h"
 
 #include "exec/address-spaces.h"
@@ -13,6 +13,7 @@
 #include "target/arm/internals.h"
 
 #include "device-models/chips/cortex-m/semihosting.h"
+#include "vmm/qemu/boards/boards.h"
 #include "vmm/qemu/hooks.h"
 
 /* RM0090, "System reset": the pulse generator holds each reset for at least 20 us. */
@@ -265,8 +266,15 @@ static unsigned active_faults(void)
     return active;
 }
 
+void mk_core_exit(void)
+{
+    core->mode = EXITED;
+    mk_machine.cpu->halted = 1;
+    mk_run_interrupt();
+}
+
 /* False leaves the breakpoint to fault, as it does for a program that ends with an error. */
-static bool serve_semihosting(CPUState *cpu)
+static bool serve_semihosting(void)
 {
     const uint8_t *code = mk_memory_bytes(mk_memory_unalias(env->regs[MK_REGISTER_PC]), 2);
 
@@ -277,8 +285,7 @@ static bool serve_semihosting(CPUState *cpu)
 
     MkSemihostingResult result = mk_semihosting_call(semihosting, env->regs[0], env->regs[1]);
     if (result.outcome == MK_SEMIHOSTING_EXITS) {
-        core->mode = EXITED;
-        cpu->halted = 1;
+        mk_core_exit();
     } else if (result.outcome == MK_SEMIHOSTING_RETURNS) {
         env->regs[0] = result.value;
         env->regs[MK_REGISTER_PC] += 2;
@@ -291,7 +298,7 @@ static bool serve_semihosting(CPUState *cpu)
 /* Every exception entry and return comes through here. */
 static void take_exception(CPUState *cpu)
 {
-    if (cpu->exception_index == EXCP_BKPT && serve_semihosting(cpu)) {
+    if (cpu->exception_index == EXCP_BKPT && serve_semihosting()) {
         return;
     }
 
@@ -333,7 +340,11 @@ void mk_core_reset(MkResetCause cause)
     }
     mk_machine.chip->reset(mk_machine.chip, cause);
     cpu_reset(cpu);
-    device_cold_reset(DEVICE(nvic()));
+    if (mk_machine.armv7m != NULL) {
+        device_cold_reset(DEVICE(nvic()));
+    } else {
+        mk_linux_start();
+    }
     *core = (Core){.mode = RUNNING, .fault = core->fault};
     mk_stall_reset();
     mk_variables_forget();
@@ -378,7 +389,7 @@ static bool wakes(CPUState *cpu)
 {
     switch (core->mode) {
     case RUNNING:
-        return ends_wfi(cpu);
+        return cpu->cc->has_work(cpu);
     case AWAITING_EVENT:
         return core->event || armv7m_nvic_can_take_pending_exception(nvic());
     default:
@@ -436,16 +447,13 @@ bool mk_core_settle(void)
     return !cpu->halted && !mk_stall_holds();
 }
 
-void mk_core_create(Object *parent)
+static void create_cortex_m(Object *parent)
 {
     const MkChipType *type = mk_machine.type;
     g_autofree char *cpu_type = g_strconcat(type->family->core, ARM_CPU_TYPE_SUFFIX, NULL);
     DeviceState *device = qdev_new(TYPE_ARMV7M);
     Clock *unused = clock_new(parent, "unused"); /* for QEMU's SysTick, which the chip's covers */
 
-    core = mk_sim_state(mk_machine.sim, sizeof *core);
-    fault_timer = mk_timer_new(mk_machine.sim, report_fault, NULL);
-    mk_stall_install();
     semihosting = mk_semihosting_new(&mk_core_callbacks, mk_machine.board);
 
     clock_set_hz(unused, 1);
@@ -459,8 +467,6 @@ void mk_core_create(Object *parent)
 
     mk_machine.armv7m = ARMV7M(device);
     mk_machine.cpu = CPU(mk_machine.armv7m->cpu);
-    mk_machine.cpu->halted = 1;
-    env = &mk_machine.armv7m->cpu->env;
     nvic()->num_prio_bits = type->family->priority_bits;
     mk_exceptions_review();
     nvic_operations = nvic()->sysregmem.ops;
@@ -481,4 +487,18 @@ void mk_core_create(Object *parent)
     operations.debug_excp_handler = NULL;
     class->tcg_ops = &operations;
     class->has_work = ends_wfi;
+}
+
+void mk_core_create(Object *parent)
+{
+    core = mk_sim_state(mk_machine.sim, sizeof *core);
+    fault_timer = mk_timer_new(mk_machine.sim, report_fault, NULL);
+    mk_stall_install();
+    if (mk_runs_linux(mk_machine.type)) {
+        mk_application_create(parent);
+    } else {
+        create_cortex_m(parent);
+    }
+    mk_machine.cpu->halted = 1;
+    env = mk_machine.env = mk_machine.cpu->env_ptr;
 }

@@ -62,7 +62,7 @@ static uint32_t top_from(uint32_t table, uint32_t pointer)
 /* 0 unless a write to this address is one to the main stack. */
 static uint32_t depth_at(uint64_t address, uint32_t stack_pointer)
 {
-    CPUARMState *env = &mk_machine.armv7m->cpu->env;
+    CPUARMState *env = mk_machine.env;
     bool on_process_stack =
         env->v7m.exception == 0 && env->v7m.control[M_REG_NS] & R_V7M_CONTROL_SPSEL_MASK;
     uint32_t pointer = on_process_stack ? env->v7m.other_sp : stack_pointer;
@@ -84,7 +84,7 @@ bool mk_gauges_would_deepen(uint64_t address, uint32_t stack_pointer)
 
 void mk_gauges_note_write(uint64_t address)
 {
-    uint32_t stack_pointer = mk_machine.armv7m->cpu->env.regs[MK_REGISTER_SP];
+    uint32_t stack_pointer = mk_machine.env->regs[MK_REGISTER_SP];
 
     if (mk_gauges_would_deepen(address, stack_pointer)) {
         state->depth = depth_at(address, stack_pointer);

@@ -4,6 +4,8 @@
 
 #include "hw/boards.h"
 
+#include "vmm/qemu/boards/boards.h"
+
 #include <malloc.h>
 
 MkMachine mk_machine;
@@ -20,6 +22,9 @@ static void build(MachineState *machine)
     }
     mk_machine.setup = *(const MkChipSetup *)first.data;
     mk_machine.type = mk_chip_type_find(mk_machine.setup.name);
+    if (mk_machine.type == NULL) {
+        mk_machine.type = mk_stock_board_find(mk_machine.setup.name);
+    }
     if (mk_machine.type == NULL) {
         mk_link_fail("it has no chip %s", mk_machine.setup.name);
     }
@@ -41,8 +46,10 @@ static void build(MachineState *machine)
     memory_region_transaction_commit();
 
     MkChipOptions options = {mk_machine.setup.crystal_hertz, mk_machine.setup.crystal_stated};
-    mk_machine.chip = mk_machine.type->family->create(mk_machine.type, &options, &mk_core_callbacks,
-                                                      mk_machine.board);
+    mk_machine.chip = mk_machine.type->stock != NULL
+                          ? mk_stock_chip_new()
+                          : mk_machine.type->family->create(mk_machine.type, &options,
+                                                            &mk_core_callbacks, mk_machine.board);
 }
 
 static void describe(MachineClass *class)

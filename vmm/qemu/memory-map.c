@@ -8,16 +8,19 @@
 #include "target/arm/internals.h"
 
 #include "vmm/qemu/hooks.h"
+#include "vmm/qemu/pages.h"
 
 #define PRIVATE_SPACE 0xE0000000U
 #define STIMULUS_PORTS_SIZE 0x80U /* of the ITM: all that unprivileged code may use there */
 
 enum { ERASED = 0xFF, MEMORIES = 1 + MK_CHIP_RAMS, OVER_THE_CORES_OWN = 2, PAGE = 4096 };
+enum { LARGE_RAM = 1 << 20 };
 
 typedef struct {
     MkAddressRange range;
     MemoryRegion region, boot_alias;
     uint8_t *bytes;
+    MkPages *pages; /* of a large RAM; or NULL */
 } Memory;
 
 static Memory memories[MEMORIES]; /* flash, then the RAMs */
@@ -95,6 +98,7 @@ static void add_memory(const MkAddressRange *range, bool flash)
         memory_region_init_ram_nomigrate(&memory->region, NULL, name, range->size, &error_fatal);
     }
     memory->bytes = memory_region_get_ram_ptr(&memory->region);
+    memory->pages = !flash && range->size > LARGE_RAM ? mk_pages_new(&memory->region) : NULL;
     memory_region_add_subregion(get_system_memory(), range->base, &memory->region);
 
     memory_region_init_alias(&memory->boot_alias, NULL, "boot", &memory->region, 0, range->size);
@@ -161,8 +165,13 @@ void mk_memory_scramble_ram(void)
 {
     for (unsigned i = 1; i < memory_count; i++) {
         const MkAddressRange *range = &memories[i].range;
-        g_autofree uint64_t *noise = g_malloc(range->size);
 
+        if (memories[i].pages != NULL) {
+            mk_pages_clear(memories[i].pages);
+            continue;
+        }
+
+        g_autofree uint64_t *noise = g_malloc(range->size);
         for (size_t word = 0; word < range->size / sizeof *noise; word++) {
             noise[word] = GUINT64_TO_LE(mk_random_next(&state.power_on_noise));
         }
@@ -175,6 +184,10 @@ void mk_memory_digest(MkDigest *digest)
     for (unsigned i = 0; i < memory_count; i++) {
         size_t size = memories[i].range.size;
 
+        if (memories[i].pages != NULL) {
+            mk_pages_digest(memories[i].pages, digest);
+            continue;
+        }
         /* Most of a flash is erased, and hashing that would take longer than a short run. */
         while (size > 0 && ldq_le_p(memories[i].bytes + size - 8) == UINT64_MAX) {
             size -= 8;
@@ -223,7 +236,7 @@ const uint8_t *mk_memory_code(uint32_t address, size_t size)
 
 bool mk_memory_is_protected(void)
 {
-    return mk_machine.armv7m->cpu->env.v7m.mpu_ctrl[M_REG_NS] & R_V7M_MPU_CTRL_ENABLE_MASK;
+    return mk_machine.env->v7m.mpu_ctrl[M_REG_NS] & R_V7M_MPU_CTRL_ENABLE_MASK;
 }
 
 bool mk_memory_permits(uint32_t address, MMUAccessType type, unsigned regime)
@@ -306,12 +319,19 @@ void mk_memory_visit(MkPieceVisitor visit, void *context)
         fill_flash();
     }
     for (unsigned i = state.flash_written ? 0 : 1; i < memory_count; i++) {
-        visit_pages(&memories[i], visit, context);
+        if (memories[i].pages != NULL) {
+            mk_pages_visit(memories[i].pages, visit, context);
+        } else {
+            visit_pages(&memories[i], visit, context);
+        }
     }
 }
 
 void mk_hook_check_fetch(CPUState *cpu, uint64_t pc)
 {
+    if (mk_machine.armv7m == NULL) {
+        return; /* the address is a virtual one */
+    }
     /* Code in a device is translated anew for each instruction, which is a turn's worth of work. */
     if (memory_at(mk_memory_unalias(pc), 1) == NULL) {
         mk_run_interrupt();

@@ -24,9 +24,11 @@ adapter_sources = protocol_sources + files(
   'registers.c', 'requests.c', 'run.c', 'snapshot.c', 'stall.c', 'thread.c', 'variables.c', 'wiring.c')
 adapter_sources += files('chaining.c', 'exceptions-in-use.c', 'loops/actions.c', 'loops/meaning.c',
   'loops/pass.c', 'loops/range.c', 'loops/skip.c')
+adapter_sources += files('pages.c')
+subdir('boards')
 adapter = declare_dependency(
   link_whole: static_library('adapter', adapter_sources,
     c_args: qemu_arguments,
     dependencies: [models, confinement, qemu_dependencies]),
-  link_args: [qemu / 'qemu.o', qemu / 'libqemuutil.a'],
+  link_args: [qemu / 'qemu.o', stock_devices, qemu / 'libqemuutil.a'],
   dependencies: [models, confinement, qemu_dependencies])

@@ -5,11 +5,6 @@
 #include "exec/exec-all.h"
 #include "target/arm/internals.h"
 
-static CPUARMState *environment(void)
-{
-    return &mk_machine.armv7m->cpu->env;
-}
-
 static uint32_t *stack_pointer(CPUARMState *env, bool process)
 {
     return v7m_using_psp(env) == process ? &env->regs[MK_REGISTER_SP] : &env->v7m.other_sp;
@@ -17,7 +12,7 @@ static uint32_t *stack_pointer(CPUARMState *env, bool process)
 
 MkCpuState mk_registers_state(void)
 {
-    CPUARMState *env = environment();
+    CPUARMState *env = mk_machine.env;
     MkCpuState state = {
         .xpsr = xpsr_read(env),
         .msp = *stack_pointer(env, false),
@@ -40,7 +35,7 @@ MkCpuState mk_registers_state(void)
 
 MkRegisters mk_registers_get(void)
 {
-    CPUARMState *env = environment();
+    CPUARMState *env = mk_machine.env;
     MkRegisters registers = {.cpu = mk_registers_state(), .fpscr = vfp_get_fpscr(env)};
 
     for (unsigned i = 0; i < G_N_ELEMENTS(registers.singles); i++) {
@@ -52,7 +47,7 @@ MkRegisters mk_registers_get(void)
 /* CONTROL and the exception number decide which stack is in use, and stay as they are. */
 void mk_registers_set(const MkRegisters *registers)
 {
-    CPUARMState *env = environment();
+    CPUARMState *env = mk_machine.env;
     const MkCpuState *cpu = &registers->cpu;
     bool sp_given = cpu->r[MK_REGISTER_SP] != env->regs[MK_REGISTER_SP];
 
@@ -94,7 +89,7 @@ void mk_registers_digest(MkDigest *digest)
 void mk_registers_visit(MkPieceVisitor visit, void *context)
 {
     CPUState *cpu = mk_machine.cpu;
-    CPUARMState *env = environment();
+    CPUARMState *env = mk_machine.env;
     NVICState *nvic = &mk_machine.armv7m->nvic;
     size_t regions = mk_machine.armv7m->cpu->pmsav7_dregion * sizeof(uint32_t);
     uint32_t mpu_control = env->v7m.mpu_ctrl[M_REG_NS];

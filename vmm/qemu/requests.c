@@ -4,6 +4,7 @@
 
 #include "device-models/sim/note.h"
 #include "vmm/confinement/drill.h"
+#include "vmm/qemu/boards/boards.h"
 #include "vmm/qemu/coverage.h"
 
 static void serve_command(const MkMessage *message)
@@ -21,7 +22,11 @@ static void serve_command(const MkMessage *message)
 
 static void serve_flash(const MkMessage *message)
 {
-    mk_memory_load_flash(message->data, message->size);
+    if (mk_runs_linux(mk_machine.type)) {
+        mk_linux_load(message->data, message->size);
+    } else {
+        mk_memory_load_flash(message->data, message->size);
+    }
 }
 
 static void serve_tap(const MkMessage *message G_GNUC_UNUSED)

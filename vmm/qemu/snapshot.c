@@ -3,6 +3,8 @@
  * of the emulator with the same board in it. */
 #include "vmm/qemu/adapter.h"
 
+#include "vmm/qemu/boards/boards.h"
+
 static GByteArray *held;
 
 static void visit_all(MkPieceVisitor visit, void *context)
@@ -10,7 +12,14 @@ static void visit_all(MkPieceVisitor visit, void *context)
     size_t size = 0;
     void *models = mk_sim_whole_state(mk_machine.sim, &size);
 
-    mk_registers_visit(visit, context);
+    if (mk_machine.armv7m != NULL) {
+        mk_registers_visit(visit, context);
+    } else {
+        mk_application_visit(visit, context);
+    }
+    if (mk_machine.type->stock != NULL) {
+        mk_devices_visit(visit, context);
+    }
     mk_memory_visit(visit, context);
     visit(context, models, size);
 }
@@ -62,8 +71,12 @@ void mk_snapshot_restore(const void *bytes, size_t size)
         mk_link_fail("a snapshot is of another board");
     }
     mk_machine.cpu->cflags_next_tb = -1;
-    mk_exceptions_review();
-    mk_chaining_heed_protection();
+    if (mk_machine.armv7m != NULL) {
+        mk_exceptions_review();
+        mk_chaining_heed_protection();
+    } else {
+        mk_application_restored();
+    }
     mk_debug_forget();
     mk_flips_watch();
 }

@@ -98,7 +98,7 @@ bool mk_variables_include(uint32_t address, uint32_t size, uint32_t stack_pointe
 
 static bool is_watched(uint64_t address, uint64_t size)
 {
-    return mk_variables_include(address, size, mk_machine.armv7m->cpu->env.regs[MK_REGISTER_SP]);
+    return mk_variables_include(address, size, mk_machine.env->regs[MK_REGISTER_SP]);
 }
 
 static void note_write(uint64_t address, uint64_t size)

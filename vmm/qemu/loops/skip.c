@@ -92,7 +92,7 @@ static void remember_loop(const MkPass *pass)
 MkSkip mk_loops_skip(uint64_t room)
 {
     static MkPass pass;
-    uint8_t *hope = hope_at(mk_machine.armv7m->cpu->env.regs[MK_REGISTER_PC]);
+    uint8_t *hope = hope_at(mk_machine.env->regs[MK_REGISTER_PC]);
 
     if (mk_machine.setup.no_skip || room < LEAST_ROOM) {
         return (MkSkip){0};

@@ -1,0 +1,99 @@
+/* QEMU's stock boards, as data: which of QEMU's device models lies where. The controller checks
+ * device files against it, and the adapter builds the board from it. */
+#pragma once
+
+#include "device-models/board/fault-catalogue.h"
+#include "device-models/chips/cortex-m/systick.h"
+
+/* What a device is to the rest of the board. */
+typedef enum {
+    MK_STOCK_INNER, /* nothing of it leaves the chip */
+    MK_STOCK_STUB,  /* it has no model, ignores writes, and gives `reads` */
+    MK_STOCK_UART,
+    MK_STOCK_I2C,
+    MK_STOCK_SPI,
+    MK_STOCK_PINS,
+    MK_STOCK_ETHERNET,
+    MK_STOCK_UNPLUGGED, /* an Ethernet port without a cable */
+    MK_STOCK_CLOCKS,    /* it sets clocks, and comes before the devices that follow them */
+    MK_STOCK_INTERRUPTS,
+    MK_STOCK_FLASH,
+    MK_STOCK_RTC,
+    MK_STOCK_ROLES,
+} MkStockRole;
+
+enum { MK_STOCK_LINES = 4, MK_STOCK_PIN_GROUPS = 2, MK_STOCK_PORT_PINS = 32, MK_STOCK_NMI = 255 };
+
+#define MK_LINES(...) .lines = {__VA_ARGS__}, .line_count = sizeof((uint8_t[]){__VA_ARGS__})
+
+/* SYST_CALIB.NOREF: both settings of CLKSOURCE count core cycles. */
+#define MK_STOCK_NO_REFERENCE                                                                      \
+    {                                                                                              \
+        1, 0x80000000                                                                              \
+    }
+
+typedef struct {
+    const char *name; /* of a UART or a bus, as device files have it */
+    uint32_t base;
+    const char *model; /* QEMU's type; NULL if it has none */
+    MkStockRole role;
+    uint8_t lines[MK_STOCK_LINES], line_count; /* where its interrupts go, in QEMU's order */
+    const char *properties;                    /* "id=1,size=2" */
+    const char *clock;                         /* its input for the system clock */
+    unsigned region; /* if not 0, this is a further range of the device before */
+    uint32_t reads;
+    struct {
+        const char *prefix;
+        unsigned count;
+    } pins[MK_STOCK_PIN_GROUPS];
+} MkStockDevice;
+
+struct MkStockBoard {
+    const MkStockDevice *devices, *more_devices; /* each ended by a row without a name, or NULL */
+    uint32_t device_size;                        /* of each one's range */
+    uint32_t hertz;                              /* of the system clock, after a reset */
+    MkSysTickOptions systick;
+    const char *compatible; /* of its device tree, if it runs Linux; or NULL */
+    bool flash_is_ram;
+    MkAddressRange settings;    /* what firmware files may fill, but is not loaded */
+    const char *const *caveats; /* ended by NULL */
+};
+
+extern const MkChipType mk_mps2_an385, mk_mps2_an386, mk_mps2_an500, mk_lm3s6965evb, mk_microbit,
+    mk_mcimx6ul_evk;
+
+/* What holds for each of them. Ended by NULL. */
+extern const char *const mk_stock_caveats[];
+
+/* NULL past the last. */
+const MkChipType *mk_stock_board_at(size_t index);
+const MkStockDevice *mk_stock_device_at(const MkChipType *type, size_t index);
+
+/* In any letter case. NULL if there is none. */
+const MkChipType *mk_stock_board_find(const char *name);
+
+/* Free it with g_strfreev. */
+char **mk_stock_pin_names(const MkStockDevice *device);
+
+/* These two also take our own chips, which run no Linux and lack no fault. */
+bool mk_runs_linux(const MkChipType *type);
+bool mk_lacks_fault(const MkChipType *type, MkFault fault, MkTargetKind target);
+
+/* For the boards' families. */
+char **mk_stock_list_pins(const MkChipType *type);
+char **mk_stock_list_uarts(const MkChipType *type);
+char **mk_stock_list_i2c(const MkChipType *type);
+char **mk_stock_list_spi(const MkChipType *type);
+bool mk_stock_has_ethernet(const MkChipType *type);
+bool mk_stock_describe(const MkChipType *type, size_t index, MkPeripheralInfo *info);
+
+#define MK_STOCK_FAMILY(core_name, bits, ranges)                                                   \
+    (&(const MkChipFamily){.core = (core_name),                                                    \
+                           .priority_bits = (bits),                                                \
+                           .registers = (ranges),                                                  \
+                           .list_pins = mk_stock_list_pins,                                        \
+                           .list_uarts = mk_stock_list_uarts,                                      \
+                           .list_i2c = mk_stock_list_i2c,                                          \
+                           .list_spi = mk_stock_list_spi,                                          \
+                           .has_ethernet = mk_stock_has_ethernet,                                  \
+                           .describe_peripheral = mk_stock_describe})

@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* One of QEMU's Ethernet controllers on our cable. It has a PHY of its own, which is told when the
+ * board's has a link. */
+#include "vmm/qemu/boards/unit.h"
+
+#include "net/net.h"
+
+MK_DIVERTED(qemu_new_nic);
+MK_DIVERTED(qemu_send_packet);
+MK_DIVERTED(qemu_receive_packet);
+MK_DIVERTED(qemu_flush_queued_packets);
+
+enum { ENET_MMFR = 0x40, LAN9118_MAC_CSR_CMD = 0xA4, LAN9118_MII_ACC = 6, PHY_STATUS = 1 };
+
+typedef struct {
+    NetClientState *client;
+    const uint8_t *bytes;
+    size_t size;
+    bool taken;
+} Delivery;
+
+static MkEthernet *cable(void)
+{
+    return mk_board_ethernet(mk_machine.board);
+}
+
+static MkUnit *unit_of(NetClientState *client)
+{
+    return mk_unit_around(qemu_get_nic_opaque(client));
+}
+
+/* As QEMU's own, but on none of its lists. */
+NICState *mk_diverted_qemu_new_nic(NetClientInfo *info, NICConf *setup, const char *model,
+                                   const char *name G_GNUC_UNUSED,
+                                   MemReentrancyGuard *guard G_GNUC_UNUSED, void *device)
+{
+    NICState *controller = g_malloc0(info->size + sizeof(NetClientState));
+    NetClientState *client = (NetClientState *)((char *)controller + info->size);
+
+    *controller = (NICState){.ncs = client, .conf = setup, .opaque = device};
+    *client = (NetClientState){.info = info, .model = g_strdup(model), .link_down = true};
+    mk_devices_keep(&client->link_down, sizeof client->link_down);
+    mk_unit_around(device)->wiring = client;
+    return controller;
+}
+
+ssize_t mk_diverted_qemu_send_packet(NetClientState *client, const uint8_t *bytes, int size)
+{
+    uint8_t padded[MK_FRAME_MINIMUM] = {0};
+
+    if (size > 0 && unit_of(client)->row->role == MK_STOCK_ETHERNET) {
+        mk_ethernet_transmit(cable(), size < MK_FRAME_MINIMUM ? memcpy(padded, bytes, size) : bytes,
+                             MAX(size, MK_FRAME_MINIMUM), 0);
+    }
+    return size;
+}
+
+static void deliver(void *context)
+{
+    Delivery *delivery = context;
+    NetClientState *client = delivery->client;
+
+    delivery->taken = (client->info->can_receive == NULL || client->info->can_receive(client)) &&
+                      client->info->receive(client, delivery->bytes, delivery->size) > 0;
+}
+
+/* The controller's loopback. */
+ssize_t mk_diverted_qemu_receive_packet(NetClientState *client, const uint8_t *bytes, int size)
+{
+    deliver(&(Delivery){client, bytes, size, false});
+    return size;
+}
+
+/* A frame for which there is no room is lost, as on a wire. */
+void mk_diverted_qemu_flush_queued_packets(NetClientState *client G_GNUC_UNUSED)
+{
+}
+
+static void take_frame(void *context, const uint8_t *bytes, size_t size, unsigned flags,
+                       uint32_t number)
+{
+    const MkUnit *unit = context;
+    Delivery delivery = {unit->wiring, bytes, size, false};
+    MkFrameFate fate = MK_FRAME_FILTERED;
+
+    if (!(flags & MK_FRAME_BAD_CRC) && size >= MK_FRAME_MINIMUM) {
+        if (mk_stock_has_power()) {
+            mk_guard(unit->row->name, deliver, &delivery);
+        }
+        fate = delivery.taken ? MK_FRAME_TAKEN : MK_FRAME_DROPPED;
+    }
+    mk_ethernet_report(cable(), number, fate);
+}
+
+static void follow_link(MkUnit *unit)
+{
+    NetClientState *client = unit->wiring;
+    bool down = !mk_ethernet_mode(cable()).up;
+
+    if (mk_stock_has_power() && down != client->link_down) {
+        client->link_down = down;
+        if (client->info->link_status_changed != NULL) {
+            client->info->link_status_changed(client);
+        }
+    }
+}
+
+static void note_link(void *unit)
+{
+    follow_link(unit);
+}
+
+/* The board must hear that the firmware asks its PHY, to know that it has met a pulled cable. */
+static void follow_access(MkUnit *unit, MkAccess *access)
+{
+    bool asks =
+        mk_unit_is(unit, "lan9118")
+            ? access->offset == LAN9118_MAC_CSR_CMD && (uint8_t)access->value == LAN9118_MII_ACC
+            : mk_unit_is(unit, "imx.enet") && access->offset == ENET_MMFR;
+
+    if (access->writes && asks) {
+        mk_ethernet_read_phy(cable(), 0, PHY_STATUS);
+    }
+}
+
+static void connect_cable(MkUnit *unit)
+{
+    mk_ethernet_listen(cable(), &(MkEthernetMac){take_frame, note_link}, unit);
+}
+
+const MkBridge mk_ethernet_bridge = {
+    .connect = connect_cable, .accessed = follow_access, .reset = follow_link};

@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* QEMU's devices end the process on some values that firmware chooses, and log what they leave out.
+ * Here both become notes. */
+#include "vmm/qemu/boards/unit.h"
+
+#include "hw/hw.h"
+#include "qemu/log.h"
+
+#include "device-models/sim/note.h"
+
+MK_DIVERTED(hw_error) G_GNUC_NORETURN;
+MK_DIVERTED(__assert_fail) G_GNUC_NORETURN;
+MK_ORIGINAL(__assert_fail) G_GNUC_NORETURN;
+MK_DIVERTED(g_assertion_message_expr) G_GNUC_NORETURN;
+MK_ORIGINAL(g_assertion_message_expr) G_GNUC_NORETURN;
+MK_DIVERTED(abort) G_GNUC_NORETURN;
+MK_ORIGINAL(abort) G_GNUC_NORETURN;
+MK_DIVERTED(qemu_log);
+
+typedef struct {
+    const char *name;
+    sigjmp_buf way_out;
+    volatile bool logged;
+} Guard;
+
+static __thread Guard *innermost;
+
+bool mk_guard_is_open(void)
+{
+    return innermost != NULL;
+}
+
+bool mk_guard(const char *name, void (*work)(void *context), void *context)
+{
+    Guard *const outer = innermost;
+    Guard guard;
+
+    guard.name = name;
+    guard.logged = false;
+    innermost = &guard;
+    qemu_loglevel = LOG_UNIMP;
+    if (sigsetjmp(guard.way_out, 0) == 0) {
+        work(context);
+    }
+    innermost = outer;
+    qemu_loglevel = outer != NULL ? LOG_UNIMP : 0;
+    return guard.logged;
+}
+
+static void give_up(const char *cause)
+{
+    if (innermost != NULL) {
+        mk_note(mk_machine.sim, MK_NOTE_OUT_OF_LIMITS, "QEMU's model of %s gave up: %s",
+                innermost->name, cause != NULL ? cause : "it has no such state");
+        siglongjmp(innermost->way_out, 1);
+    }
+}
+
+void mk_diverted_hw_error(const char *format, ...)
+{
+    char cause[MK_NOTE_TEXT_SIZE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    give_up(g_strchomp(cause));
+    mk_link_fail("%s", cause);
+}
+
+void mk_diverted___assert_fail(const char *claim, const char *file, unsigned line,
+                               const char *function)
+{
+    give_up(claim);
+    mk_original___assert_fail(claim, file, line, function);
+}
+
+void mk_diverted_g_assertion_message_expr(const char *domain, const char *file, int line,
+                                          const char *function, const char *claim)
+{
+    give_up(claim);
+    mk_original_g_assertion_message_expr(domain, file, line, function, claim);
+}
+
+void mk_diverted_abort(void)
+{
+    give_up(NULL);
+    mk_original_abort();
+}
+
+/* QEMU is never started with a log. */
+void mk_diverted_qemu_log(const char *format G_GNUC_UNUSED, ...)
+{
+    if (innermost != NULL) {
+        innermost->logged = true;
+    }
+}

@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A UART of QEMU's on one of our lines. Most hold a single byte and count on QEMU to keep the rest
+ * back, so a short queue stands in for the FIFO of the real one. */
+#include "vmm/qemu/boards/unit.h"
+
+#include "chardev/char-fe.h"
+
+MK_DIVERTED(qemu_chr_fe_set_handlers);
+MK_DIVERTED(qemu_chr_fe_write);
+MK_DIVERTED(qemu_chr_fe_write_all);
+
+enum { BAUD = 115200, QUEUE_SIZE = 64 };
+
+typedef struct {
+    bool listens; /* it has had room since its reset */
+    uint8_t count, bytes[QUEUE_SIZE];
+} Queue;
+
+typedef struct {
+    const char *name;
+    MkUartLine *line;
+    Queue *queue;
+    IOCanReadHandler *room;
+    IOReadHandler *receive;
+    void *device;
+} Uart;
+
+static void hand_over(void *context)
+{
+    Uart *uart = context;
+    Queue *queue = uart->queue;
+
+    while (queue->count > 0 && uart->room(uart->device) > 0) {
+        uint8_t byte = queue->bytes[0];
+
+        memmove(queue->bytes, queue->bytes + 1, --queue->count);
+        uart->receive(uart->device, &byte, 1);
+    }
+}
+
+static bool take_byte(void *context, uint8_t byte)
+{
+    Uart *uart = context;
+    Queue *queue = uart->queue;
+
+    if (!queue->listens || queue->count == QUEUE_SIZE) {
+        return false;
+    }
+    queue->bytes[queue->count++] = byte;
+    mk_guard(uart->name, hand_over, uart);
+    return true;
+}
+
+/* A UART that the firmware has never touched does not listen, whatever QEMU says. */
+static void follow_access(MkUnit *unit, MkAccess *access G_GNUC_UNUSED)
+{
+    Uart *uart = unit->wiring;
+
+    if (!uart->queue->listens && uart->room(uart->device) > 0) {
+        uart->queue->listens = true;
+        mk_uart_set_baud(uart->line, BAUD);
+    }
+    if (uart->queue->count > 0) {
+        mk_guard(uart->name, hand_over, uart);
+    }
+}
+
+static void reset(MkUnit *unit)
+{
+    Uart *uart = unit->wiring;
+
+    *uart->queue = (Queue){0};
+    mk_uart_set_baud(uart->line, 0);
+}
+
+static void prepare(MkUnit *unit)
+{
+    Uart *uart = unit->wiring = g_new0(Uart, 1);
+
+    uart->name = unit->row->name;
+    uart->line = mk_board_uart(mk_machine.board, uart->name);
+    uart->queue = mk_sim_state(mk_machine.sim, sizeof *uart->queue);
+    mk_uart_listen(uart->line, &(MkUartReceiver){.arrived = take_byte}, uart);
+}
+
+void mk_diverted_qemu_chr_fe_set_handlers(CharBackend *port, IOCanReadHandler *room,
+                                          IOReadHandler *receive,
+                                          IOEventHandler *event G_GNUC_UNUSED,
+                                          BackendChangeHandler *change G_GNUC_UNUSED, void *device,
+                                          GMainContext *loop G_GNUC_UNUSED,
+                                          bool opens G_GNUC_UNUSED)
+{
+    Uart *uart = mk_unit_around(port)->wiring;
+
+    uart->room = room;
+    uart->receive = receive;
+    uart->device = device;
+}
+
+int mk_diverted_qemu_chr_fe_write(CharBackend *port, const uint8_t *bytes, int count)
+{
+    const Uart *uart = mk_unit_around(port)->wiring;
+
+    for (int i = 0; i < count; i++) {
+        mk_uart_transmit(uart->line, bytes[i]);
+    }
+    return count;
+}
+
+int mk_diverted_qemu_chr_fe_write_all(CharBackend *port, const uint8_t *bytes, int count)
+{
+    return mk_diverted_qemu_chr_fe_write(port, bytes, count);
+}
+
+const MkBridge mk_uart_bridge = {.prepare = prepare, .accessed = follow_access, .reset = reset};
