@@ -8,6 +8,6 @@ foreach name : ['hosts', 'egress', 'records', 'wire', 'damage', 'capture', 'trus
     'name': 'hospital-' + name,
     'sources': files('test-' + name + '.c'),
     'dependencies': [lab],
-    'depends': [network_process, firmware_images],
+    'depends': [network_process, name == 'trust' ? firmware_images : []],
   }
 endforeach
