@@ -28,12 +28,19 @@ subdir('explore')
 subdir('libvirt')
 subdir('release')
 subdir('benchmark')
+subdir('fuzz')
 
+# The suite "unit" starts none of our programs. A sanitizer cannot work under their seal.
+unit_tests = []
 foreach program : test_programs
-  test(program['name'],
-    executable('test-' + program['name'], program['sources'],
-      dependencies: [cmocka, program['dependencies']]),
-    depends: program.get('depends', []),
-    env: test_environment,
-    timeout: 240)
+  built = executable('test-' + program['name'], program['sources'],
+    dependencies: [cmocka, program['dependencies']])
+  depends = program.get('depends', [])
+  is_unit = network_process not in depends and manikin not in depends
+  if is_unit
+    unit_tests += [built, depends]
+  endif
+  test(program['name'], built, depends: depends, env: test_environment, timeout: 240,
+    suite: is_unit ? 'unit' : [])
 endforeach
+alias_target('unit-tests', unit_tests)

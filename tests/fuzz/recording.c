@@ -1,0 +1,25 @@
+/* A recording, then the files that go with it. The seeds decide between WFDB and CSV. */
+#include "vmm/recordings/recording.h"
+#include "tests/fuzz/input.h"
+#include "vmm/recordings/beats.h"
+
+#include <math.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autoptr(GArray) members = input_split(data, size);
+    g_autoptr(MkFiles) files = input_files(members);
+    GError *error = NULL;
+    g_autoptr(MkRecording) recording =
+        mk_recording_load(files, input_first_name(members), size % 2 ? "1" : "0", &error);
+
+    if (accepted(recording, &error)) {
+        g_assert_true(recording->hertz > 0 && isfinite(recording->low + recording->high));
+    }
+
+    g_autoptr(MkBeats) beats = mk_beats_load(files, "r.atr", &error);
+    if (accepted(beats, &error)) {
+        g_assert_true(mk_beats_rate_from(beats, beats->count - 1) > 0);
+    }
+    return 0;
+}

@@ -1,0 +1,93 @@
+#include "vmm/recordings/wfdb-flac.h"
+
+#include "vmm/recordings/reader.h"
+
+#include <FLAC/stream_decoder.h>
+#include <string.h>
+
+typedef struct {
+    const guint8 *unread;
+    gsize unread_size;
+    const MkFlacChoice *choice;
+    gint64 decoded, first, end; /* in samples of the stream */
+    GArray *samples;
+    const char *flaw;
+} Stream;
+
+static FLAC__StreamDecoderReadStatus give_bytes(const FLAC__StreamDecoder *decoder G_GNUC_UNUSED,
+                                                FLAC__byte *buffer, size_t *size, void *context)
+{
+    Stream *stream = context;
+
+    *size = MIN(*size, stream->unread_size);
+    if (*size == 0) {
+        return FLAC__STREAM_DECODER_READ_STATUS_END_OF_STREAM;
+    }
+    memcpy(buffer, stream->unread, *size);
+    stream->unread += *size;
+    stream->unread_size -= *size;
+    return FLAC__STREAM_DECODER_READ_STATUS_CONTINUE;
+}
+
+static FLAC__StreamDecoderWriteStatus take_block(const FLAC__StreamDecoder *decoder G_GNUC_UNUSED,
+                                                 const FLAC__Frame *block,
+                                                 const FLAC__int32 *const *channels, void *context)
+{
+    Stream *stream = context;
+    const MkFlacChoice *choice = stream->choice;
+    gint64 from = MAX(stream->first - stream->decoded, 0);
+    gint64 to = MIN(stream->end - stream->decoded, block->header.blocksize);
+
+    if (block->header.channels != choice->channels ||
+        block->header.bits_per_sample != choice->bits) {
+        stream->flaw = "has other channels or another resolution than the header gives";
+    } else if (from < to) {
+        g_array_append_vals(stream->samples, channels[choice->channel] + from, to - from);
+    }
+    stream->decoded += block->header.blocksize;
+    return stream->flaw == NULL ? FLAC__STREAM_DECODER_WRITE_STATUS_CONTINUE
+                                : FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
+}
+
+static void note_damage(const FLAC__StreamDecoder *decoder G_GNUC_UNUSED,
+                        FLAC__StreamDecoderErrorStatus status G_GNUC_UNUSED, void *context)
+{
+    ((Stream *)context)->flaw = "is damaged, or is not FLAC";
+}
+
+GBytes *mk_wfdb_unpack(GBytes *flac, const MkWfdbSignal *signal, const MkFlacChoice *choice,
+                       GError **error)
+{
+    g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(gint32));
+    gint64 most = choice->wanted > 0 ? choice->wanted : MK_RECORDING_SAMPLE_LIMIT + 1;
+    Stream stream = {.unread = g_bytes_get_data(flac, NULL),
+                     .unread_size = g_bytes_get_size(flac),
+                     .choice = choice,
+                     .first = signal->offset_bytes,
+                     .end = signal->offset_bytes + most,
+                     .samples = samples};
+
+    if (!mk_recording_check_count(stream.first, &signal->place, error)) {
+        return NULL;
+    }
+
+    FLAC__StreamDecoder *decoder = FLAC__stream_decoder_new();
+    FLAC__stream_decoder_init_stream(decoder, give_bytes, NULL, NULL, NULL, NULL, take_block, NULL,
+                                     note_damage, &stream);
+    while (stream.flaw == NULL && stream.decoded < stream.end &&
+           FLAC__stream_decoder_get_state(decoder) != FLAC__STREAM_DECODER_END_OF_STREAM) {
+        if (!FLAC__stream_decoder_process_single(decoder) && stream.flaw == NULL) {
+            stream.flaw = "is cut short, or is not FLAC";
+        }
+    }
+    FLAC__stream_decoder_delete(decoder);
+    if (stream.flaw != NULL) {
+        mk_fail_at(error, &signal->place, "\"%s\" %s", signal->file, stream.flaw);
+        return NULL;
+    }
+
+    gsize size = samples->len * sizeof(gint32);
+    return mk_recording_check_count(samples->len, &signal->place, error)
+               ? g_bytes_new_take(g_array_steal(samples, NULL), size)
+               : NULL;
+}

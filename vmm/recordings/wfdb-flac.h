@@ -1,0 +1,14 @@
+/* WFDB's formats 508, 516 and 524: a FLAC stream with a channel for each signal of the file. */
+#pragma once
+
+#include "vmm/recordings/wfdb-header.h"
+
+typedef struct {
+    unsigned bits, channels, channel;
+    gint64 wanted; /* samples; 0 for all */
+} MkFlacChoice;
+
+/* The samples of one channel, as gint32, from the signal's offset on: here that counts samples.
+ * There may be fewer than are wanted. Sets MK_ERROR_INPUT. */
+GBytes *mk_wfdb_unpack(GBytes *flac, const MkWfdbSignal *signal, const MkFlacChoice *choice,
+                       GError **error);
