@@ -50,6 +50,17 @@ static void annotations_are_no_channel(void **state G_GNUC_UNUSED)
     assert_samples(load_good("r.edf", NULL), 1, -2, 0.5, 0);
 }
 
+static void a_header_may_be_in_latin_1(void **state G_GNUC_UNUSED)
+{
+    GString *file = g_string_overwrite(small_file("EDF+C"), 8, "X X X M\xFCller");
+
+    save(g_string_overwrite(file, 256 + 2 * 96, "\xB5V"));
+
+    MkRecording *ecg = load_good("r.edf", NULL);
+    assert_string_equal(ecg->unit, "uV");
+    assert_samples(ecg, 1, -2, 0.5, 0);
+}
+
 static void a_bad_file_is_refused_with_its_cause(void **state G_GNUC_UNUSED)
 {
     static const struct {
@@ -72,6 +83,27 @@ static void a_bad_file_is_refused_with_its_cause(void **state G_GNUC_UNUSED)
     expect_refusal("r.edf", NULL, "does not start with a whole EDF header");
     save(small_file(""));
     expect_refusal("r.edf", "II", "the channels are \"ECG\", \"Temp\"");
+}
+
+/* Plain EDF has no time stamps by which EDFlib could notice. */
+static void converted_line_ends_are_named_even_at_the_right_length(void **state G_GNUC_UNUSED)
+{
+    static const char *const records[] = {"\r\n\r\n\r\n", "\r\n1\r\n2"};
+
+    for (int converted = 0; converted < 2; converted++) {
+        GString *file =
+            g_string_truncate(g_string_overwrite(small_file(""), RECORDS_AT, "10"), 768);
+
+        for (int i = 0; i < 10; i++) {
+            g_string_append(file, records[converted]);
+        }
+        save(file);
+        if (converted) {
+            expect_refusal("r.edf", "ECG", "r.edf: it was copied as text");
+        } else {
+            mk_recording_unref(load_good("r.edf", "ECG"));
+        }
+    }
 }
 
 static void a_damaged_file_is_read_or_refused_but_never_crashes(void **state G_GNUC_UNUSED)
@@ -116,7 +148,7 @@ static void a_real_file_of_64_signals_is_read(void **state G_GNUC_UNUSED)
     g_autofree char *path = real_file("eegmmidb/S001R01.edf");
 
     if (was_copied_as_text(path)) {
-        expect_refusal(path, "Fc5.", "was it copied as text?");
+        expect_refusal(path, "Fc5.", "it was copied as text");
         print_message("%s is damaged; fetch it again\n", path);
         g_clear_pointer(&path, g_free);
         skip();
@@ -136,7 +168,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_signal_has_its_own_rate_unit_and_scale),
         cmocka_unit_test(annotations_are_no_channel),
+        cmocka_unit_test(a_header_may_be_in_latin_1),
         cmocka_unit_test(a_bad_file_is_refused_with_its_cause),
+        cmocka_unit_test(converted_line_ends_are_named_even_at_the_right_length),
         cmocka_unit_test(a_damaged_file_is_read_or_refused_but_never_crashes),
         cmocka_unit_test(a_real_file_of_64_signals_is_read),
     };

@@ -2,6 +2,7 @@
 #include "device-models/sim/random.h"
 #include "tests/recordings/shelf.h"
 
+#include <FLAC/stream_encoder.h>
 #include <math.h>
 
 /* Three frames of format 16: 1 10, 2 20, 3 30. */
@@ -28,6 +29,62 @@ static void each_format_gives_its_values_and_its_invalid_one(void **state G_GNUC
                    0x1p30, -2, NAN);
     assert_samples(made("r 1 250 3\nr.dat 8 1 10 0 300 782", BYTES("\0\x05\x80"), NULL), 300, 305,
                    177);
+}
+
+/* 0x123, -2 and 0x155, then the invalid code in a short triple. */
+static void ten_bit_samples_come_three_in_four_bytes(void **state G_GNUC_UNUSED)
+{
+    assert_samples(made("r 1\nr.dat 310 1", BYTES("\x46\xAA\xFC\x57\0\x04"), NULL), 0x123, -2,
+                   0x155, NAN);
+    assert_samples(made("r 1\nr.dat 311 1", BYTES("\x23\xF9\x5F\x15\0\x02"), NULL), 0x123, -2,
+                   0x155, NAN);
+}
+
+static void flac_has_a_channel_for_each_signal(void **state G_GNUC_UNUSED)
+{
+    static const FLAC__int32 codes[] = {1, 10, 2, -20, 3, -32768, 4, 40};
+    FLAC__StreamEncoder *encoder = FLAC__stream_encoder_new();
+
+    FLAC__stream_encoder_init_file(encoder, "r.dat", NULL, NULL); /* two channels of 16 bits */
+    assert_true(FLAC__stream_encoder_process_interleaved(encoder, codes, 4));
+    assert_true(FLAC__stream_encoder_finish(encoder));
+    FLAC__stream_encoder_delete(encoder);
+
+    write_file("r.hea", "r 2 100 2\nr.dat 516x2 1\nr.dat 516x2 10 16 0 10 -32738\n", -1);
+    assert_samples(load_good("r", "1"), 1, -2, NAN, 4);
+    write_file("r.hea", "r 2\nr.dat 516+1 1\nr.dat 516\n", -1);
+    assert_samples(load_good("r", "0"), 2, 3, 4);
+    write_file("r.hea", "r 2 100 5\nr.dat 516\nr.dat 516\n", -1);
+    expect_refusal("r", "0", "it has 4 of the 5 frames");
+    write_file("r.hea", "r 3\nr.dat 516\nr.dat 516\nr.dat 516\n", -1);
+    expect_refusal("r", "2", "r.hea:4: \"r.dat\" has other channels or another resolution");
+    write_file("r.dat", PAIRS);
+    expect_refusal("r", "2", "is not FLAC");
+}
+
+static void segments_are_joined_and_their_gaps_are_missing(void **state G_GNUC_UNUSED)
+{
+    write_file("layout.hea", "layout 2 100 0\n~ 0 1/NU 16 0 0 0 0 PLETH\n~ 0 1 16 0 0 0 0 II\n",
+               -1);
+    write_file("both.hea", TWO_SIGNALS, -1);
+    write_file("one.hea", "one 1 100 2\nr.dat 16 2 16 0 1 11 0 II\n", -1);
+
+    const char *variable = "r/4 2 100 6\nlayout 0\none 2\n~ 1\nboth 3\n";
+    MkRecording *ecg = made(variable, PAIRS, "II");
+    assert_true(g_strv_equal(
+        (const char *const *)ecg->files,
+        (const char *[]){"r.hea", "layout.hea", "one.hea", "r.dat", "both.hea", NULL}));
+    assert_samples(ecg, 0.5, 5, NAN, 1, 2, 3);
+    assert_samples(made(variable, PAIRS, "0"), NAN, NAN, NAN, 1, 2, 3);
+    assert_samples(made("r/2 2 100\nboth 3\nboth 3\n", PAIRS, "PLETH"), 1, 2, 3, 1, 2, 3);
+
+    write_file("one.hea", "one 1 100 2\nr.dat 16 2/uV 16 0 1 11 0 II\n", -1);
+    write_file("r.hea", variable, -1);
+    expect_refusal("r", "II", "one.hea:2: \"II\" has another rate or unit");
+    write_file("r.hea", "r/2 2 100\nboth 3\nboth 2\n", -1);
+    expect_refusal("r", "II", "r.hea:3: \"both.hea\" has another length");
+    write_file("r.hea", "r/2 2 100\nboth 3\n~ 16000000\n", -1);
+    expect_refusal("r", "II", "r.hea:3: the channel is over the limit");
 }
 
 static void what_the_header_leaves_out_has_its_default(void **state G_GNUC_UNUSED)
@@ -108,7 +165,10 @@ static void a_bad_record_is_refused_with_its_line_and_cause(void **state G_GNUC_
     static const char *const rows[][2] = {
         {"", "r.hea: the header is empty"},
         {"time,pleth\n0,1\n", "r.hea:1: a WFDB header begins with"},
-        {"#\nr/2 1 250 6\nr_1 3\nr_2 3\n", "r.hea:2: multi-segment"},
+        {"#\nr/2 1 250 6\nr_1 3\nr_2 3\n", "r.hea:3: cannot read \"r_1.hea\""},
+        {"r/2 1\nr 3\n", "r.hea:1: the number of segments is 2, but the header describes 1"},
+        {"r/1 1\nr 0\n", "has segments of its own"},
+        {"r/501 1\n", "r.hea:1: the number of segments is \"501\""},
         {"r 0\n", "r.hea:1: the number of signals is \"0\""},
         {"r 2\nr.dat 16\n", "r.hea:1: the number of signals is 2, but the header describes 1"},
         {"r 1\nr.dat 16\nage 60\n", "r.hea:3: line 1 gives the number of signals as 1"},
@@ -116,7 +176,7 @@ static void a_bad_record_is_refused_with_its_line_and_cause(void **state G_GNUC_
         {"r 1 0\nr.dat 16\n", "r.hea:1: the sampling frequency is 0"},
         {"r 1 250 16000001\nr.dat 16\n", "r.hea:2: the channel is over the limit"},
         {"r 1\n\nr.dat\n", "r.hea:3: the format is \"\""},
-        {"r 1\nr.dat 310\n", "r.hea:2: format 310 is not read; the formats are 8, 16,"},
+        {"r 1\nr.dat 312\n", "r.hea:2: format 312 is not read; the formats are 8, 16,"},
         {"r 1\nr.dat 16x0\n", "r.hea:2: the number of samples a frame is \"0\""},
         {"r 2\nr.dat 16\nr.dat 212\n",
          "r.hea:3: the signals in \"r.dat\" must all have one format"},
@@ -202,6 +262,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_format_gives_its_values_and_its_invalid_one),
+        cmocka_unit_test(ten_bit_samples_come_three_in_four_bytes),
+        cmocka_unit_test(flac_has_a_channel_for_each_signal),
+        cmocka_unit_test(segments_are_joined_and_their_gaps_are_missing),
         cmocka_unit_test(what_the_header_leaves_out_has_its_default),
         cmocka_unit_test(the_baseline_is_the_adc_zero_unless_it_is_given),
         cmocka_unit_test(frames_offsets_skew_and_files_place_a_signal),

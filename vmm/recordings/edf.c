@@ -10,7 +10,8 @@
 
 /* The header has one block, and one more for each signal. Its numbers are text. */
 enum { BLOCK = 256, RECORDS_AT = 236, SIGNALS_AT = 252, SIGNALS_WIDTH = 4, NUMBER_WIDTH = 8 };
-enum { BYTES_BEFORE_SAMPLE_COUNTS = 216, BDF_MARK = 0xFF };
+enum { BYTES_BEFORE_SAMPLE_COUNTS = 216, BDF_MARK = 0xFF, MICRO_SIGN = 0xB5 };
+enum { FEWEST_LINE_ENDS = 16 };
 
 /* EDFlib keeps its open files in a table without a lock. */
 G_LOCK_DEFINE_STATIC(edflib);
@@ -50,6 +51,29 @@ static gboolean check_size(GBytes *bytes, const MkPlace *place, GError **error)
     return stored == records ||
            mk_fail_at(error, place, "it %s: it has %d data records, and the header gives %d",
                       stored < records ? "is cut short" : "is too long", (int)stored, (int)records);
+}
+
+/* Whatever took the file for text has put a CR before each byte of 10, and so moved the samples.
+ * A sample may be those two bytes, but then they always stand at one place in it. */
+static gboolean check_line_ends(GBytes *bytes, const MkPlace *place, GError **error)
+{
+    gsize size = 0, count = 0;
+    const guint8 *data = g_bytes_get_data(bytes, &size);
+    unsigned places = 0;
+
+    for (gsize i = 1; i < size; i++) {
+        if (data[i] == '\n' && data[i - 1] != '\r') {
+            return TRUE;
+        }
+        if (data[i] == '\n') {
+            places |= 1U << i % (data[0] == BDF_MARK ? 3 : 2);
+            count++;
+        }
+    }
+    return count < FEWEST_LINE_ENDS || (places & (places - 1)) == 0 ||
+           mk_fail_at(error, place,
+                      "it was copied as text, which has changed each byte of 10 into a Windows "
+                      "line end; copy it again as binary, or mark it so in .gitattributes");
 }
 
 static GBytes *read_samples(const struct edf_hdr_struct *header, guint index, const MkPlace *place,
@@ -128,6 +152,22 @@ static gboolean read_copy(int descriptor, const char *channel, const MkPlace *pl
     }
 }
 
+/* The specification has only ASCII in the header, and EDFlib insists. Recorders write patients'
+ * names and units in Latin-1 all the same. */
+static gboolean write_copy(int descriptor, GBytes *bytes)
+{
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    gssize length = (number_at(data + SIGNALS_AT, SIGNALS_WIDTH) + 1) * BLOCK;
+    g_autofree guint8 *header = g_memdup2(data, length);
+
+    for (gssize i = 1; i < length; i++) {
+        header[i] = header[i] == MICRO_SIGN ? 'u' : header[i] > '~' ? '?' : header[i];
+    }
+    return write(descriptor, data, size) == (gssize)size &&
+           pwrite(descriptor, header, length, 0) == length;
+}
+
 /* EDFlib opens only paths, so it gets that of a copy in memory. */
 gboolean mk_edf_read(MkFiles *files, const MkRecordingChoice *choice, MkRecording *recording,
                      GError **error)
@@ -136,13 +176,13 @@ gboolean mk_edf_read(MkFiles *files, const MkRecordingChoice *choice, MkRecordin
     MkPlace place = {.file = g_intern_string(recording->path)};
     gboolean done = FALSE;
 
-    if (bytes == NULL || !check_size(bytes, &place, error)) {
+    if (bytes == NULL || !check_line_ends(bytes, &place, error) ||
+        !check_size(bytes, &place, error)) {
         return FALSE;
     }
 
     int descriptor = memfd_create("edf", MFD_CLOEXEC);
-    gssize size = (gssize)g_bytes_get_size(bytes);
-    if (descriptor >= 0 && write(descriptor, g_bytes_get_data(bytes, NULL), size) == size) {
+    if (descriptor >= 0 && write_copy(descriptor, bytes)) {
         G_LOCK(edflib);
         done = read_copy(descriptor, choice->channel, &place, recording, error);
         G_UNLOCK(edflib);

@@ -1,5 +1,6 @@
 controller_sources += files('beats.c', 'csv.c', 'csv-header.c', 'csv-rows.c', 'edf.c', 'reader.c',
-  'recording.c', 'wfdb.c', 'wfdb-header.c')
+  'recording.c', 'wfdb.c', 'wfdb-flac.c', 'wfdb-header.c', 'wfdb-signal.c')
+controller_dependencies += dependency('flac', include_type: 'system')
 
 # Neither has a pkg-config file.
 foreach name, header : {'csv': 'csv.h', 'edf': 'edflib.h'}

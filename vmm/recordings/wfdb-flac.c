@@ -63,8 +63,8 @@ GBytes *mk_wfdb_unpack(GBytes *flac, const MkWfdbSignal *signal, const MkFlacCho
     Stream stream = {.unread = g_bytes_get_data(flac, NULL),
                      .unread_size = g_bytes_get_size(flac),
                      .choice = choice,
-                     .first = signal->offset_bytes,
-                     .end = signal->offset_bytes + most,
+                     .first = choice->skipped,
+                     .end = choice->skipped + most,
                      .samples = samples};
 
     if (!mk_recording_check_count(stream.first, &signal->place, error)) {

@@ -5,10 +5,11 @@
 
 typedef struct {
     unsigned bits, channels, channel;
-    gint64 wanted; /* samples; 0 for all */
+    gint64 skipped; /* samples: in these formats that is what the byte offset counts */
+    gint64 wanted;  /* samples; 0 for all */
 } MkFlacChoice;
 
-/* The samples of one channel, as gint32, from the signal's offset on: here that counts samples.
- * There may be fewer than are wanted. Sets MK_ERROR_INPUT. */
+/* The samples of one channel, as gint32. There may be fewer than are wanted. Sets MK_ERROR_INPUT.
+ */
 GBytes *mk_wfdb_unpack(GBytes *flac, const MkWfdbSignal *signal, const MkFlacChoice *choice,
                        GError **error);

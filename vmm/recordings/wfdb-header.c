@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { HEADER_LIMIT = 1 << 20, DEFAULT_HERTZ = 250, DEFAULT_GAIN = 200 };
+enum { MOST_SEGMENTS = 500 }; /* with two files each, they must fit a bundle */
 enum { MOST_SIGNALS = 4096, MOST_SAMPLES_PER_FRAME = 1000000, MOST_HERTZ = 1000000 };
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
@@ -14,6 +15,13 @@ typedef struct {
     MkPlace place;
     char *rest;
 } Line;
+
+/* What the lines after the first describe. */
+typedef struct {
+    const char *name;
+    gint64 count;
+    gboolean (*parse)(Line *line, MkWfdbHeader *header, GError **error);
+} Body;
 
 /* "" past the end of the line: a field may be left out only with all that follow it. */
 static const char *next_field(Line *line)
@@ -63,40 +71,6 @@ static GStrv split_field(Line *line, const char *pattern, const char *what, cons
         g_strv_builder_add(parts, part != NULL ? part : "");
     }
     return g_strv_builder_end(parts);
-}
-
-/* NAME SIGNALS [FREQUENCY[/COUNTER] [FRAMES [TIME [DATE]]]] */
-static gboolean parse_record_line(Line *line, MkWfdbHeader *header, gint64 *signal_count,
-                                  GError **error)
-{
-    const char *name = next_field(line), *count = next_field(line);
-
-    if (!g_ascii_isdigit(*count)) {
-        return mk_fail_at(error, &line->place,
-                          "a WFDB header begins with the record's name and its number of signals, "
-                          "as in \"100 2 360 650000\"; a comment begins with #");
-    }
-    if (strchr(name, '/') != NULL) {
-        return mk_fail_at(error, &line->place,
-                          "multi-segment records are not read; name the header of one segment");
-    }
-    if (!parse_integer(line, count, "number of signals", 1, MOST_SIGNALS, signal_count, error)) {
-        return FALSE;
-    }
-
-    g_auto(GStrv) frequency =
-        split_field(line, "(?:(" NUMBER ")(?:/.*)?)?$", "sampling frequency", "250 or 62.5", error);
-    if (frequency == NULL) {
-        return FALSE;
-    }
-    header->frame_hertz = *frequency[0] ? g_ascii_strtod(frequency[0], NULL) : DEFAULT_HERTZ;
-    if (header->frame_hertz <= 0 || header->frame_hertz > MOST_HERTZ) {
-        return mk_fail_at(error, &line->place,
-                          "the sampling frequency is %.40s; it must be above 0 and at most %d",
-                          frequency[0], MOST_HERTZ);
-    }
-    return parse_integer(line, next_field(line), "number of samples", 0, G_MAXINT32,
-                         &header->frames, error);
 }
 
 /* FORMAT[xSAMPLES][:SKEW][+OFFSET] */
@@ -161,6 +135,56 @@ static gboolean parse_signal_line(Line *line, MkWfdbHeader *header, GError **err
     return TRUE;
 }
 
+/* RECORD FRAMES */
+static gboolean parse_segment_line(Line *line, MkWfdbHeader *header, GError **error)
+{
+    MkWfdbSegment segment = {line->place, g_strdup(next_field(line)), 0};
+    const char *frames = next_field(line);
+    gboolean good = parse_integer(line, *frames ? frames : "?", "length of the segment", 0,
+                                  G_MAXINT32, &segment.frames, error);
+
+    g_array_append_val(header->segments, segment);
+    return good;
+}
+
+/* NAME[/SEGMENTS] SIGNALS [FREQUENCY[/COUNTER] [FRAMES [TIME [DATE]]]] */
+static gboolean parse_record_line(Line *line, MkWfdbHeader *header, Body *body, GError **error)
+{
+    const char *name = next_field(line), *count = next_field(line);
+
+    if (!g_ascii_isdigit(*count)) {
+        return mk_fail_at(error, &line->place,
+                          "a WFDB header begins with the record's name and its number of signals, "
+                          "as in \"100 2 360 650000\"; a comment begins with #");
+    }
+    if (!parse_integer(line, count, "number of signals", 1, MOST_SIGNALS, &body->count, error)) {
+        return FALSE;
+    }
+
+    const char *slash = strchr(name, '/');
+    if (slash != NULL && slash[1] != '\0') {
+        *body = (Body){"segments", 0, parse_segment_line};
+        if (!parse_integer(line, slash + 1, "number of segments", 1, MOST_SEGMENTS, &body->count,
+                           error)) {
+            return FALSE;
+        }
+    }
+
+    g_auto(GStrv) frequency =
+        split_field(line, "(?:(" NUMBER ")(?:/.*)?)?$", "sampling frequency", "250 or 62.5", error);
+    if (frequency == NULL) {
+        return FALSE;
+    }
+    header->frame_hertz = *frequency[0] ? g_ascii_strtod(frequency[0], NULL) : DEFAULT_HERTZ;
+    if (header->frame_hertz <= 0 || header->frame_hertz > MOST_HERTZ) {
+        return mk_fail_at(error, &line->place,
+                          "the sampling frequency is %.40s; it must be above 0 and at most %d",
+                          frequency[0], MOST_HERTZ);
+    }
+    return parse_integer(line, next_field(line), "number of samples", 0, G_MAXINT32,
+                         &header->frames, error);
+}
+
 static GStrv read_lines(MkFiles *files, const MkPlace *place, GError **error)
 {
     g_autoptr(GBytes) bytes = mk_files_read(files, place->file, HEADER_LIMIT, error);
@@ -188,9 +212,11 @@ MkWfdbHeader *mk_wfdb_header_load(MkFiles *files, const char *path, GError **err
     MkPlace record_place = {.file = g_intern_string(path)};
     g_auto(GStrv) lines = read_lines(files, &record_place, error);
     g_autoptr(MkWfdbHeader) header = g_new0(MkWfdbHeader, 1);
-    gint64 signal_count = 0;
+    Body body = {"signals", 0, parse_signal_line};
+    int described = 0;
 
     header->signals = g_ptr_array_new();
+    header->segments = g_array_new(FALSE, FALSE, sizeof(MkWfdbSegment));
     if (lines == NULL) {
         return NULL;
     }
@@ -201,28 +227,28 @@ MkWfdbHeader *mk_wfdb_header_load(MkFiles *files, const char *path, GError **err
         if (*line.rest == '\0' || *line.rest == '#') {
             continue;
         }
-        if (signal_count == 0) {
+        if (body.count == 0) {
             record_place = line.place;
-            good = parse_record_line(&line, header, &signal_count, error);
-        } else if (header->signals->len < signal_count) {
-            good = parse_signal_line(&line, header, error);
+            good = parse_record_line(&line, header, &body, error);
+        } else if (described++ < body.count) {
+            good = body.parse(&line, header, error);
         } else {
             good = mk_fail_at(error, &line.place,
-                              "line %d gives the number of signals as %d, and this is one more; "
+                              "line %d gives the number of %s as %d, and this is one more; "
                               "a comment begins with #",
-                              record_place.line, (int)signal_count);
+                              record_place.line, body.name, (int)body.count);
         }
         if (!good) {
             return NULL;
         }
     }
-    if (signal_count == 0) {
+    if (body.count == 0) {
         mk_fail_at(error, &record_place, "the header is empty");
         return NULL;
     }
-    if (header->signals->len < signal_count) {
-        mk_fail_at(error, &record_place, "the number of signals is %d, but the header describes %u",
-                   (int)signal_count, header->signals->len);
+    if (described < body.count) {
+        mk_fail_at(error, &record_place, "the number of %s is %d, but the header describes %d",
+                   body.name, (int)body.count, described);
         return NULL;
     }
     return g_steal_pointer(&header);
@@ -238,6 +264,10 @@ void mk_wfdb_header_free(MkWfdbHeader *header)
         g_free(signal->name);
         g_free(signal);
     }
+    for (guint i = 0; i < header->segments->len; i++) {
+        g_free(g_array_index(header->segments, MkWfdbSegment, i).name);
+    }
+    g_array_unref(header->segments);
     g_ptr_array_unref(header->signals);
     g_free(header);
 }

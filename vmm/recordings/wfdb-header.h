@@ -13,9 +13,16 @@ typedef struct {
 } MkWfdbSignal;
 
 typedef struct {
+    MkPlace place;
+    char *name; /* of a record; "~" for a gap */
+    gint64 frames;
+} MkWfdbSegment;
+
+typedef struct {
     double frame_hertz;
     gint64 frames;      /* 0 if the header does not say */
-    GPtrArray *signals; /* of MkWfdbSignal; at least one */
+    GPtrArray *signals; /* of MkWfdbSignal; at least one, unless there are segments */
+    GArray *segments;   /* of MkWfdbSegment */
 } MkWfdbHeader;
 
 /* What the header leaves out has its default. Sets MK_ERROR_INPUT. */
