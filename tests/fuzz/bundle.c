@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+/* It also keeps the names to what libarchive can write. */
 static GBytes *with_hashes(GBytes *manifest, const GArray *members)
 {
     GString *text = g_string_new(g_bytes_get_data(manifest, NULL));
@@ -15,6 +16,7 @@ static GBytes *with_hashes(GBytes *manifest, const GArray *members)
         g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, member->contents);
 
         g_string_replace(text, mark, hash, 1);
+        g_strcanon(member->name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-./\\:", '_');
     }
     return g_string_free_to_bytes(text);
 }

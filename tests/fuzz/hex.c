@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
 
     g_autoptr(MkFirmware) firmware = mk_firmware_load(files, &(MkFirmwareFile){.path = first->name},
-                                                      1, mk_chip_type_find("stm32f411ce"), &error);
+                                                      1, mk_chip_type_find("stm32f401cb"), &error);
     accepted(firmware, &error);
     return 0;
 }
