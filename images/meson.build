@@ -45,6 +45,7 @@ devices = {
       'no-mains-filter': files('ecg-monitor/filter.c'),
       'no-reinit': files('ecg-monitor/lead.c'),
       'adults-only': files('ecg-monitor/qrs.c'),
+      'counts-motion': files('ecg-monitor/qrs.c'),
       'calls-home': files('ecg-monitor/reporter.c'),
       'outage': files('ecg-monitor/reporter.c'),
       'new-id': files('ecg-monitor/reporter.c'),

@@ -16,9 +16,11 @@ static const MkPatientTrait fingertip[] = {
 };
 
 static const MkPatientTrait chest[] = {
-    {MK_ADS1292R_HEART_RATE, {72, 150, 110, 90, 95}}, {MK_ADS1292R_AMPLITUDE, {1, 0.4, 0.6, 1, 1}},
-    {MK_ADS1292R_VARIABILITY, {0, 2, 0, 0, 20}},      {MK_ADS1292R_BREATHING, {15, 45, 24, 20, 15}},
-    {MK_ADS1292R_MOTION, {0, 0, 0, 0.5, 0}},
+    {MK_ADS1292R_HEART_RATE, {72, 150, 110, 90, 95}},
+    {MK_ADS1292R_AMPLITUDE, {1, 0.4, 0.6, 1, 1}},
+    {MK_ADS1292R_VARIABILITY, {0, 2, 0, 0, 20}},
+    {MK_ADS1292R_BREATHING, {15, 45, 24, 20, 15}},
+    {MK_ADS1292R_MOTION, {0, 0, 0, 1, 0}},
 };
 
 static const struct {

@@ -16,6 +16,7 @@ static const struct {
     [ALARM_TACHY] = {"tachy", PRIORITY_HIGH, 3000},
     [ALARM_LEAD_OFF] = {"lead-off", PRIORITY_MEDIUM, 500},
     [ALARM_NO_DATA] = {"no-data", PRIORITY_MEDIUM, 500},
+    [ALARM_ARTEFACT] = {"artefact", PRIORITY_MEDIUM, 500},
 };
 
 Priority alarms_update(Alarms *alarms, const Lead *lead)
@@ -35,6 +36,7 @@ Priority alarms_update(Alarms *alarms, const Lead *lead)
         [ALARM_TACHY] = known ? ordinary && rate > HIGH_LIMIT_BPM : active[ALARM_TACHY],
         [ALARM_LEAD_OFF] = lead->state == LEAD_OFF,
         [ALARM_NO_DATA] = lead->state == LEAD_NO_DATA,
+        [ALARM_ARTEFACT] = rhythm_is_disturbed(rhythm),
     };
 
     for (Alarm alarm = 0; alarm < ALARM_COUNT; alarm++) {

@@ -11,6 +11,7 @@ typedef enum {
     ALARM_TACHY,
     ALARM_LEAD_OFF,
     ALARM_NO_DATA,
+    ALARM_ARTEFACT,
     ALARM_COUNT,
 } Alarm;
 

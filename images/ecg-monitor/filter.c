@@ -1,7 +1,5 @@
 #include "ecg-monitor/filter.h"
 
-#include <stdlib.h>
-
 /* A sum of 5 samples has a null at 50 Hz. One of 4 has it at 62.5 Hz, so 60 Hz takes two. The last
  * stage adds up the steps of 16 ms. */
 #ifdef DEFECT_NO_MAINS_FILTER
@@ -25,5 +23,5 @@ int32_t filter_slope(Filter *filter, int32_t microvolts)
         filter->oldest[stage] = (filter->oldest[stage] + 1) % lengths[stage];
         value = filter->sums[stage];
     }
-    return abs(value) / (lengths[0] * lengths[1] * lengths[2]);
+    return value / (lengths[0] * lengths[1] * lengths[2]);
 }

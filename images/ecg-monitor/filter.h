@@ -17,5 +17,5 @@ typedef struct {
     bool primed;
 } Filter;
 
-/* Returns the size of the change over 16 ms, in microvolts. */
+/* Returns the change over 16 ms, in microvolts. */
 int32_t filter_slope(Filter *filter, int32_t microvolts);

@@ -1,5 +1,7 @@
 #include "ecg-monitor/qrs.h"
 
+#include <stdlib.h>
+
 enum {
     LEARNING = SAMPLES_IN(2200), /* holds a beat even at 30 bpm */
 #ifdef DEFECT_ADULTS_ONLY
@@ -9,6 +11,11 @@ enum {
 #endif
     T_WAVE_END = SAMPLES_IN(400),
     PAUSE = SAMPLES_IN(2200),
+#ifdef DEFECT_COUNTS_MOTION
+    ONE_WAY_PERCENT = 200, /* only a heart is that steep */
+#else
+    ONE_WAY_PERCENT = 75,
+#endif
 #ifdef DEFECT_NO_FLOOR
     /* The threshold follows the signal, however small that is. */
     FLOOR_MICROVOLTS = 1,
@@ -69,19 +76,21 @@ bool qrs_add(Qrs *qrs, int32_t slope)
 {
     int32_t before = qrs->sum;
 
-    qrs->sum += slope - qrs->window[qrs->oldest];
+    qrs->sum += abs(slope) - abs(qrs->window[qrs->oldest]);
+    qrs->net += slope - qrs->window[qrs->oldest];
     qrs->window[qrs->oldest] = slope;
     qrs->oldest = (qrs->oldest + 1) % QRS_WINDOW;
     qrs->now++;
 
-    Peak point = {qrs->sum / QRS_WINDOW, qrs->now};
+    Peak point = {qrs->sum / QRS_WINDOW, qrs->now,
+                  abs(qrs->net) > qrs->sum / 100 * ONE_WAY_PERCENT};
 
     if (!qrs->learnt) {
         if (point.height > qrs->beat_level) {
             qrs->beat_level = point.height;
         }
         if (point.height > qrs->beat_level * 2 / 3) {
-            qrs->beat = (Peak){qrs->beat_level, qrs->now};
+            qrs->beat = (Peak){.height = qrs->beat_level, .at = qrs->now};
         }
         qrs->usual_interval = PAUSE;
         qrs->learnt = qrs->now == LEARNING;

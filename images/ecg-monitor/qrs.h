@@ -10,12 +10,14 @@ enum { QRS_WINDOW = SAMPLES_IN(80) };
 typedef struct {
     int32_t height; /* 0 for none */
     uint32_t at;
+    bool one_way; /* as a shift of the baseline is; a QRS complex turns back within the window */
 } Peak;
 
 /* All zero is a detector that has seen nothing. */
 typedef struct {
     uint32_t now;
-    int32_t window[QRS_WINDOW], sum;
+    int32_t window[QRS_WINDOW];
+    int32_t sum, net; /* of the sizes in the window, and with their signs */
     unsigned oldest;
     Peak rising;   /* the highest point so far of the peak in hand */
     Peak rejected; /* the highest since the last beat */

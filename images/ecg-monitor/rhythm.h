@@ -12,7 +12,7 @@ typedef struct {
 
     Filter filter;
     Qrs qrs;
-    uint32_t beats[RHYTHM_INTERVALS + 1]; /* their times, the latest first */
+    Peak beats[RHYTHM_INTERVALS + 1]; /* the latest first */
     unsigned beat_count;
     uint32_t quiet_samples;
     int32_t slopes[RHYTHM_BLOCK];
@@ -21,5 +21,8 @@ typedef struct {
 
 void rhythm_add(Rhythm *rhythm, int32_t microvolts);
 
-/* In bpm: 0 in asystole, and RATE_UNKNOWN at first and in fibrillation. */
+/* Whether too many of the recent beats may be artefacts, as of a patient who moves. */
+bool rhythm_is_disturbed(const Rhythm *rhythm);
+
+/* In bpm: 0 in asystole, and RATE_UNKNOWN at first, in fibrillation, and while it is disturbed. */
 int rhythm_rate(const Rhythm *rhythm);

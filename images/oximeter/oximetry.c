@@ -3,10 +3,17 @@
 #include <math.h>
 #include <string.h>
 
+#ifdef DEFECT_GUESSES
 #define LEAST_CORRELATION 0.9f
+#else
+/* Motion is alike in both lights, so it biases the ratio while it hardly spoils the correlation. */
+#define LEAST_CORRELATION 0.993f
+#endif
 #define LEAST_STRENGTH 0.0002f
 #define INTERVAL_TOLERANCE 0.2f /* a share of the median */
 #define RATIO_TOLERANCE 0.08f
+#define STRENGTH_TOLERANCE                                                                         \
+    0.2f /* a share of the median; motion adds to some beats and not others */
 #define LARGEST_SPO2_ERROR 0.7f /* standard error, in % */
 
 /* The curve has its top at the first, and reaches 0 just past the second. */
@@ -66,6 +73,7 @@ static float saturation(float ratio)
 static void estimate(Oximetry *oximetry)
 {
     float intervals[OXIMETRY_BEATS], ratios[OXIMETRY_BEATS], errors[OXIMETRY_BEATS];
+    float strengths[OXIMETRY_BEATS];
     unsigned count = 0;
 
     for (unsigned i = 0; i < OXIMETRY_BEATS; i++) {
@@ -75,6 +83,7 @@ static void estimate(Oximetry *oximetry)
             insert_sorted(intervals, count, beat->interval_s);
             insert_sorted(ratios, count, beat->ratio);
             insert_sorted(errors, count, beat->ratio_error);
+            insert_sorted(strengths, count, beat->strength);
             count++;
         }
     }
@@ -83,11 +92,13 @@ static void estimate(Oximetry *oximetry)
     }
 
     float interval = median(intervals, count), ratio = median(ratios, count);
+    float strength = median(strengths, count);
     int bpm = (int)(60 / interval + 0.5f);
     /* The curve is steep at a low saturation, so the same noise does more harm there. */
     float spo2_error = saturation(ratio) - saturation(ratio + median(errors, count) / sqrtf(count));
     bool sure = spo2_error <= LARGEST_SPO2_ERROR &&
                 agree(intervals, count, interval, INTERVAL_TOLERANCE * interval) &&
+                agree(strengths, count, strength, STRENGTH_TOLERANCE * strength) &&
                 agree(ratios, count, ratio, RATIO_TOLERANCE);
 
 #ifdef DEFECT_GUESSES

@@ -6,9 +6,14 @@ device: device.yaml
 vary:
   group: [adult, neonate, low-perfusion, motion, arrhythmia]
 checks:
-  - never: not missing(shown_spo2) and abs(shown_spo2 - ppg.spo2) > 4
-  - never: not missing(shown_pulse) and abs(shown_pulse - ppg.pulse) > 0.3 * ppg.pulse
+  - never: not missing(shown_spo2) and abs(shown_spo2 - ppg.spo2) > 2
+  - name: The median of a few uneven beats is itself uneven
+    never: >-
+      not missing(shown_pulse)
+      and abs(shown_pulse - ppg.pulse) > (0.05 + ppg.variability / 100) * ppg.pulse
+  - name: A blank means an alarm
+    never: missing(shown_spo2) and age(shown_spo2) > 7.1s and not alarm_led and time > 17s
 steps:
   - set: {ppg.patient: $group}
-  - {expect: not missing(shown_spo2) or alarm_led, within: 17s}
+  - {expect: not missing(shown_spo2) or alarm_led and ppg.motion > 0, within: 17s}
   - wait: 15s
