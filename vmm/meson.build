@@ -1,4 +1,4 @@
-controller_dependencies = [models]
+controller_dependencies = [models, meson.get_compiler('c').find_library('fdt')]
 foreach name : ['gio-2.0', 'gio-unix-2.0', 'json-glib-1.0', 'yaml-0.1', 'libelf', 'libdw', 'libarchive']
   controller_dependencies += dependency(name, include_type: 'system')
 endforeach

@@ -179,17 +179,6 @@ static void mistakes_in_the_wiring_are_placed_and_explained(void **state G_GNUC_
     assert_refused(load_device, HEAD, rows);
 }
 
-static void what_this_version_lacks_is_refused(void **state G_GNUC_UNUSED)
-{
-    const char *message = "is not available in this version";
-    const Mistake rows[] = {
-        {"`board: microbit", message},
-        {0},
-    };
-
-    assert_refused(load_device, HEAD, rows);
-}
-
 static void what_is_no_device_file_is_refused(void **state G_GNUC_UNUSED)
 {
     static const Mistake rows[] = {
@@ -243,7 +232,6 @@ int main(void)
         cmocka_unit_test(the_command_line_replaces_the_firmware),
         cmocka_unit_test(a_bare_chip_has_every_uart_wired),
         cmocka_unit_test(mistakes_in_the_wiring_are_placed_and_explained),
-        cmocka_unit_test(what_this_version_lacks_is_refused),
         cmocka_unit_test(what_is_no_device_file_is_refused),
         cmocka_unit_test(files_past_a_limit_are_refused),
     };

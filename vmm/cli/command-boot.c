@@ -10,6 +10,7 @@ typedef struct {
     gboolean terminal;
     gboolean in_line; /* the last byte on the terminal ended no line */
     const char *port; /* of --gdb, or NULL */
+    const MkChipType *chip;
 } Output;
 
 /* A pipe or a file gets the exact bytes. A terminal would obey some of them. */
@@ -42,16 +43,17 @@ static void print_note(void *context, const char *text)
 
 static gboolean debug(void *context, MkPlayer *player, GError **error)
 {
-    g_autoptr(MkConnection) connection = mk_listen_for_gdb(((Output *)context)->port, error);
+    const Output *output = context;
+    g_autoptr(MkConnection) connection = mk_listen_for_gdb(output->port, output->chip, error);
 
     return connection != NULL && mk_gdb_serve(connection, player, error);
 }
 
 static gboolean check_usage(const MkCommandType *command, char **operands, const char *chip,
-                            const char *device, GError **error)
+                            const char *board, const char *device, GError **error)
 {
-    if ((chip == NULL) == (device == NULL)) {
-        return mk_fail_usage(command, error, "give either --chip or --device");
+    if ((chip != NULL) + (board != NULL) + (device != NULL) != 1) {
+        return mk_fail_usage(command, error, "give either --chip or --device, or else --board");
     }
     if (g_strv_length(operands) > 1 || (operands[0] == NULL && device == NULL)) {
         return mk_fail_usage(command, error, "name one firmware file");
@@ -62,11 +64,13 @@ static gboolean check_usage(const MkCommandType *command, char **operands, const
 MkExit mk_command_boot(const MkCommandType *command, GStrv *arguments)
 {
     g_autofree char *chip = NULL;
+    g_autofree char *board = NULL;
     g_autofree char *device_path = NULL;
     g_autofree char *span = NULL;
     g_autofree char *port = NULL;
     const GOptionEntry entries[] = {
         {"chip", 0, 0, G_OPTION_ARG_FILENAME, &chip, "A bare chip, with all its UARTs", "CHIP"},
+        {"board", 0, 0, G_OPTION_ARG_FILENAME, &board, "One of QEMU's boards, likewise", "BOARD"},
         {"device", 0, 0, G_OPTION_ARG_FILENAME, &device_path, "A device file", "FILE"},
         {"for", 0, 0, G_OPTION_ARG_FILENAME, &span, "Run for so much virtual time (10s)", "TIME"},
         {"gdb", 0, 0, G_OPTION_ARG_FILENAME, &port, "Wait for GDB on this port of loopback",
@@ -78,21 +82,22 @@ MkExit mk_command_boot(const MkCommandType *command, GStrv *arguments)
     MkBootOptions boot = {.span = DEFAULT_SPAN, .noted = print_note};
 
     if (!mk_parse_arguments(command, entries, &settings, arguments, &error) ||
-        !check_usage(command, *arguments + 1, chip, device_path, &error) ||
+        !check_usage(command, *arguments + 1, chip, board, device_path, &error) ||
         !mk_parse_span("--for", span, &boot.span, &error)) {
         return mk_complain(error);
     }
 
     g_autoptr(MkFiles) files = mk_files_new();
     g_autoptr(MkLoader) loader = mk_loader_new(files, (*arguments)[1]);
-    g_autoptr(MkDevice) device = chip != NULL ? mk_device_for_chip(loader, chip, &error)
-                                              : mk_device_load(loader, device_path, &error);
+    g_autoptr(MkDevice) device = chip != NULL    ? mk_device_for_chip(loader, chip, &error)
+                                 : board != NULL ? mk_device_for_board(loader, board, &error)
+                                                 : mk_device_load(loader, device_path, &error);
     if (device == NULL || (device->firmware == NULL &&
                            !mk_fail_usage(command, &error, "the device file names no firmware"))) {
         return mk_complain(error);
     }
 
-    Output output = {.terminal = isatty(STDOUT_FILENO), .port = port};
+    Output output = {.terminal = isatty(STDOUT_FILENO), .port = port, .chip = device->chip};
     MkRunOptions options = {.emulator = settings.emulator,
                             .limits = settings.limits,
                             .printed = print_byte,

@@ -1,8 +1,10 @@
+#include "device-models/chips/stock/stock.h"
 #include "device-models/parts/catalogue.h"
 #include "device-models/parts/patient-groups.h"
 #include "vmm/cli/command.h"
 #include "vmm/cli/list-faults.h"
 #include "vmm/input/suggest.h"
+#include "vmm/scenario/fault-targets.h"
 #include "vmm/scenario/pattern.h"
 
 typedef struct {
@@ -13,7 +15,7 @@ static void print_names(const char *label, GStrv names)
 {
     g_autofree char *joined = g_strjoinv(" ", names);
 
-    printf("\n%s: %s\n", label, joined);
+    printf("\n%s: %s\n", label, *joined != '\0' ? joined : "none");
     g_strfreev(names);
 }
 
@@ -24,12 +26,14 @@ static Row chip_row(size_t index)
     return chip != NULL ? (Row){chip->name, chip->summary} : (Row){NULL, NULL};
 }
 
-static void describe_chip(size_t index)
+static void describe_hardware(const MkChipType *chip)
 {
-    const MkChipType *chip = mk_chip_type_at(index);
     MkPeripheralInfo peripheral;
 
-    printf("\nflash: %u KiB at 0x%08x\n", chip->flash.size / 1024, chip->flash.base);
+    putchar('\n');
+    if (!mk_runs_linux(chip)) {
+        printf("flash: %u KiB at 0x%08x\n", chip->flash.size / 1024, chip->flash.base);
+    }
     for (size_t i = 0; i < MK_CHIP_RAMS && chip->ram[i].size > 0; i++) {
         printf("RAM:   %u KiB at 0x%08x\n", chip->ram[i].size / 1024, chip->ram[i].base);
     }
@@ -47,9 +51,43 @@ static void describe_chip(size_t index)
     }
 }
 
-static Row no_row(size_t index G_GNUC_UNUSED)
+static void describe_chip(size_t index)
 {
-    return (Row){NULL, NULL};
+    describe_hardware(mk_chip_type_at(index));
+}
+
+static Row board_row(size_t index)
+{
+    const MkChipType *board = mk_stock_board_at(index);
+
+    return board != NULL ? (Row){board->name, board->summary} : (Row){NULL, NULL};
+}
+
+static void print_sentences(const char *const *sentences)
+{
+    while (*sentences != NULL) {
+        printf("  %s\n", *sentences++);
+    }
+}
+
+static void describe_board(size_t index)
+{
+    const MkChipType *board = mk_stock_board_at(index);
+
+    describe_hardware(board);
+    printf("\nEthernet: %s\n", mk_chip_type_has_ethernet(board) ? "yes" : "none");
+    puts("\nfaults that it lacks:");
+    for (MkFault fault = 0; fault < MK_FAULT_COUNT; fault++) {
+        for (MkTargetKind kind = 0; kind < MK_TARGET_KINDS; kind++) {
+            if (kind != MK_TARGET_ANALOG && mk_fault_type(fault)->targets >> kind & 1 &&
+                mk_lacks_fault(board, fault, kind)) {
+                printf("  %s into %s\n", mk_fault_type(fault)->name, mk_target_kind_noun(kind));
+            }
+        }
+    }
+    puts("\nwhere it is less true than the chips:");
+    print_sentences(mk_stock_caveats);
+    print_sentences(board->stock->caveats);
 }
 
 static Row part_row(size_t index)
@@ -203,7 +241,7 @@ typedef struct {
 
 static const Catalogue catalogues[] = {
     {"chips", "chip", chip_row, describe_chip, FALSE},
-    {"boards", "board", no_row, NULL, FALSE},
+    {"boards", "board", board_row, describe_board, FALSE},
     {"parts", "part", part_row, describe_part, FALSE},
     {"faults", "fault", fault_row, mk_list_describe_fault, FALSE},
     {"patterns", "pattern", pattern_row, describe_pattern, TRUE},
@@ -226,9 +264,6 @@ static gboolean list(const Catalogue *catalogue, const char *wanted, GError **er
             return TRUE;
         }
         g_ptr_array_add(names, (void *)row.name);
-    }
-    if (names->len == 0) {
-        fprintf(stderr, "this version has no %s\n", catalogue->name);
     }
     g_ptr_array_add(names, NULL);
     return wanted == NULL ||

@@ -68,7 +68,7 @@ static gboolean debug(MkReplay *replay, MkRunOptions *options, const char *port,
         return FALSE;
     }
     options->limits.wall = MK_NEVER;
-    connection = mk_listen_for_gdb(port, error);
+    connection = mk_listen_for_gdb(port, replay->scenario->device->chip, error);
 
     gboolean served = connection != NULL && mk_gdb_serve(connection, replay->player, error);
     options->limits = limits;

@@ -1,5 +1,6 @@
 #include "vmm/cli/command.h"
 
+#include "device-models/chips/stock/stock.h"
 #include "vmm/evidence/text.h"
 #include "vmm/scenario/units.h"
 
@@ -40,8 +41,14 @@ char *mk_shell_word(const char *path)
     return g_strconcat(path[0] == '-' ? "./" : "", quoted, NULL);
 }
 
-MkConnection *mk_listen_for_gdb(const char *port, GError **error)
+MkConnection *mk_listen_for_gdb(const char *port, const MkChipType *chip, GError **error)
 {
+    if (mk_runs_linux(chip)) {
+        mk_fail_at(error, &(MkPlace){0}, "the board %s has no GDB server; leave out --gdb",
+                   chip->name);
+        return NULL;
+    }
+
     guint64 number = 0;
     MkConnection *connection = mk_parse_count("--gdb", port, 0, G_MAXUINT16, &number, error)
                                    ? mk_connection_listen(number, error)

@@ -53,7 +53,7 @@ void mk_print_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
 char *mk_shell_word(const char *path);
 
 /* Listens on the port that --gdb gives, and says so on stderr. */
-MkConnection *mk_listen_for_gdb(const char *port, GError **error);
+MkConnection *mk_listen_for_gdb(const char *port, const MkChipType *chip, GError **error);
 
 /* The path of a file in this program's own folder. It is never freed. */
 const char *mk_beside_program(const char *name);

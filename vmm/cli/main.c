@@ -6,7 +6,7 @@
 static const MkCommandType commands[] = {
     {"run", "SCENARIO|FOLDER|BUNDLE...", "Run scenarios and judge the firmware.",
      "manikin run scenarios/oximeter --firmware my-build.elf", mk_command_run},
-    {"boot", "FIRMWARE --chip CHIP | --device FILE",
+    {"boot", "FIRMWARE --chip CHIP | --board BOARD | --device FILE",
      "Boot firmware with no scenario: UART output on stdout, diagnosis on stderr.",
      "manikin boot app.elf --chip stm32f407 --for 3s", mk_command_boot},
     {"init", "FIRMWARE --chip CHIP",

@@ -1,4 +1,6 @@
+#include "device-models/chips/stock/stock.h"
 #include "vmm/firmware/firmware-private.h"
+#include "vmm/firmware/linux.h"
 #include "vmm/firmware/programmer.h"
 
 MkFirmware *mk_firmware_load(MkFiles *files, const MkFirmwareFile *list, size_t count,
@@ -17,6 +19,11 @@ MkFirmware *mk_firmware_load(MkFiles *files, const MkFirmwareFile *list, size_t 
     firmware->elf_paths = g_ptr_array_new_with_free_func(g_free);
     firmware->warnings = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     firmware->elf_files = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+
+    if (mk_runs_linux(chip)) {
+        firmware->flash = mk_linux_lay_out(files, list, count, chip, error);
+        return firmware->flash != NULL ? g_steal_pointer(&firmware) : NULL;
+    }
 
     g_autoptr(MkProgrammer) programmer = mk_programmer_new(chip, firmware->warnings);
 

@@ -11,10 +11,12 @@ typedef struct {
     char *path;
     gboolean has_address; /* of a raw image, which otherwise starts where flash does */
     uint32_t address;
-    MkPlace place; /* where it was named, to put before errors; all zero on the command line */
+    MkPlace place;      /* where it was named, to put before errors; all zero on the command line */
+    char *command_line; /* of a kernel; or NULL */
 } MkFirmwareFile;
 
-/* Reads ELF, Intel HEX and raw images. Sets MK_ERROR_INPUT. */
+/* Reads ELF, Intel HEX and raw images, or for a board that runs Linux see linux.h. Sets
+ * MK_ERROR_INPUT. */
 MkFirmware *mk_firmware_load(MkFiles *files, const MkFirmwareFile *list, size_t count,
                              const MkChipType *chip, GError **error);
 MkFirmware *mk_firmware_ref(MkFirmware *firmware);

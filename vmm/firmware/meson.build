@@ -8,6 +8,7 @@ controller_sources += files(
   'image.c',
   'layout.c',
   'lines-run.c',
+  'linux.c',
   'location.c',
   'programmer.c',
   'prologue.c',

@@ -1,5 +1,7 @@
 #include "vmm/firmware/programmer.h"
 
+#include "device-models/chips/stock/stock.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -12,11 +14,12 @@ enum { ERASED = 0xFF, VECTOR_STACK = 0, VECTOR_RESET = 4 };
 static const MkAddressRange information_block = {.base = 0x1FF00000, .size = 0x100000};
 
 /* Memories that files have content for, but that are not programmed. */
-typedef enum { SKIPPED_RAM, SKIPPED_INFORMATION, SKIPPED_KINDS } Skipped;
+typedef enum { SKIPPED_RAM, SKIPPED_INFORMATION, SKIPPED_SETTINGS, SKIPPED_KINDS } Skipped;
 
 static const char *const skipped_names[SKIPPED_KINDS] = {
     [SKIPPED_RAM] = "RAM, which a chip does not keep without power",
     [SKIPPED_INFORMATION] = "OTP or option bytes, which keep their factory values",
+    [SKIPPED_SETTINGS] = "the chip's configuration registers, which stay erased",
 };
 
 typedef struct {
@@ -145,6 +148,8 @@ static void widen(Span *span, Span more)
 gboolean mk_programmer_write(MkProgrammer *programmer, const MkImage *image, GError **error)
 {
     const MkChipType *chip = programmer->chip;
+    const MkAddressRange *settings =
+        chip->stock != NULL ? &chip->stock->settings : &information_block;
     Span skipped[SKIPPED_KINDS] = {0};
 
     programmer->last_place = image->place;
@@ -159,9 +164,8 @@ gboolean mk_programmer_write(MkProgrammer *programmer, const MkImage *image, GEr
             }
         } else if (in_ram(chip, span.start) && in_ram(chip, span.end - 1)) {
             widen(&skipped[SKIPPED_RAM], span);
-        } else if (contains(&information_block, span.start) &&
-                   contains(&information_block, span.end - 1)) {
-            widen(&skipped[SKIPPED_INFORMATION], span);
+        } else if (contains(settings, span.start) && contains(settings, span.end - 1)) {
+            widen(&skipped[chip->stock != NULL ? SKIPPED_SETTINGS : SKIPPED_INFORMATION], span);
         } else {
             return refuse(chip, image, span, error);
         }

@@ -1,5 +1,6 @@
 #include "vmm/runner/diagnosis.h"
 
+#include "device-models/chips/stock/stock.h"
 #include "vmm/checks/wording.h"
 #include "vmm/firmware/location.h"
 
@@ -21,7 +22,9 @@ char *mk_diagnose_location(MkEmulator *emulator, const MkDevice *device, const M
     }
 
     g_autofree char *chain =
-        mk_firmware_locate(device->firmware, cpu, mk_emulator_read_word, emulator);
+        mk_runs_linux(device->chip)
+            ? g_strdup_printf("0x%08x", cpu->r[MK_REGISTER_PC])
+            : mk_firmware_locate(device->firmware, cpu, mk_emulator_read_word, emulator);
     const char *doing = cpu->activity == MK_CPU_ASLEEP      ? "asleep "
                         : cpu->activity == MK_CPU_LOCKED_UP ? "locked up "
                                                             : "";

@@ -1,5 +1,6 @@
 #include "vmm/runner/emulator.h"
 
+#include "device-models/chips/stock/stock.h"
 #include "vmm/input/hex.h"
 #include "vmm/runner/coverage.h"
 #include "vmm/runner/wiring.h"
@@ -14,6 +15,11 @@ struct MkEmulator {
 
 static gboolean build_board(MkLine *line, const MkLaunch *launch, GError **error)
 {
+    if (launch->cover != MK_COVER_NOTHING && mk_runs_linux(launch->device->chip)) {
+        return mk_fail_at(error, &(MkPlace){0},
+                          "the board %s has no coverage, which exploring needs too",
+                          launch->device->chip->name);
+    }
     if (!mk_wiring_send(line, launch, error) ||
         (launch->cover != MK_COVER_NOTHING && !mk_coverage_restart(line, launch->cover, error))) {
         return FALSE;

@@ -4,7 +4,7 @@
 
 /* It speaks several times a second, so this much silence means that it is stuck. */
 enum { PATIENCE_SECONDS = 60 };
-enum { LARGEST_ANSWER = 32 << 20, LONGEST_CONVERSATION = 8 << 20, ALIGNMENT = 8 };
+enum { LARGEST_ANSWER = 300 << 20, LONGEST_CONVERSATION = 8 << 20, ALIGNMENT = 8 };
 
 /* In a conversation, this comes before each message. */
 typedef struct {

@@ -2,8 +2,8 @@
 
 #include "vmm/runner/variables.h"
 
-/* Beyond this, runs make their own way. */
-enum { KEPT_BYTES = 24 << 20 };
+/* Beyond both, runs make their own way. The second is for large boards, which are slow to boot. */
+enum { KEPT_BYTES = 24 << 20, KEPT_OPENINGS = 4 };
 
 typedef enum { UNCLAIMED, CLAIMED, READY, GIVEN_UP } Progress;
 
@@ -175,7 +175,7 @@ static void settle_claim(MkShare *share, MkOpening *opening)
 
     fork->progress = GIVEN_UP;
     if (opening->snapshot != NULL && fork->users > 0 &&
-        openings->kept + size_of(opening) <= KEPT_BYTES) {
+        openings->kept + size_of(opening) <= MAX(KEPT_BYTES, KEPT_OPENINGS * size_of(opening))) {
         fork->progress = READY;
         fork->opening = *opening;
         openings->kept += size_of(opening);

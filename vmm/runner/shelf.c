@@ -6,6 +6,9 @@
 enum { IN_MEMORY = 64, ON_DISK = 512, FIRST_SPACING_MICROSECONDS = 20000, CACHED_RUNS = 8 };
 enum { CHECKSUM_LENGTH = 64 };
 
+/* Large snapshots are taken further apart, and fewer are kept. */
+enum { BYTES_A_MICROSECOND = 16, SHELF_BYTES = 1 << 30 };
+
 typedef struct {
     MkPosition position;
     GBytes *snapshot; /* NULL if it is on disk */
@@ -210,7 +213,10 @@ void mk_shelf_put(MkShelf *shelf, const MkPosition *position, GBytes *snapshot)
     if (g_array_binary_search(shelf->items, &item, compare_items, NULL)) {
         return;
     }
-    if (shelf->items->len >= (shelf->folder != NULL ? ON_DISK : IN_MEMORY)) {
+
+    gsize size = g_bytes_get_size(snapshot);
+    shelf->spacing = MAX(shelf->spacing, (gint64)size / BYTES_A_MICROSECOND);
+    if (shelf->items->len >= MIN(shelf->folder != NULL ? ON_DISK : IN_MEMORY, SHELF_BYTES / size)) {
         for (guint i = 1; i < shelf->items->len; i++) {
             drop(shelf, i);
         }

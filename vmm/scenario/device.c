@@ -4,6 +4,7 @@
 
 #include "vmm/input/suggest.h"
 #include "vmm/protocol/cpu-state.h"
+#include "vmm/scenario/board.h"
 #include "vmm/scenario/entries.h"
 #include "vmm/scenario/network.h"
 #include "vmm/scenario/values.h"
@@ -15,6 +16,7 @@ enum { DEFAULT_CRYSTAL_HERTZ = 8000000, HIGHEST_MIPS = 1000, FIRMWARE_FILE_LIMIT
 static void clear_firmware_file(gpointer file)
 {
     g_free(((MkFirmwareFile *)file)->path);
+    g_free(((MkFirmwareFile *)file)->command_line);
 }
 
 static void clear_uart(gpointer data)
@@ -116,6 +118,11 @@ static gboolean find_chip(const char *name, const MkPlace *place, const MkChipTy
     if (*chip != NULL) {
         return TRUE;
     }
+    if (mk_stock_board_find(name) != NULL) {
+        mk_fail_at(error, place != NULL ? place : &(MkPlace){0}, "%s is a board; write \"%s %s\"",
+                   name, place != NULL ? "board:" : "--board", name);
+        return FALSE;
+    }
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(8, NULL, TRUE);
 
     while (mk_chip_type_at(names->len) != NULL) {
@@ -141,7 +148,8 @@ static gboolean read_crystal(MkReader *reader, const MkYaml *node, void *target,
     MkQuantity highest = {chip->family->highest_crystal_hertz, -6, lowest.unit};
     MkQuantity crystal;
 
-    if (!mk_read_quantity(reader, node, &crystal, error)) {
+    if (!mk_require_own_chip(reader->device, node, "crystal to choose", error) ||
+        !mk_read_quantity(reader, node, &crystal, error)) {
         return FALSE;
     }
     if (!mk_unit_converts_to(crystal.unit, unit)) {
@@ -211,6 +219,9 @@ static gboolean read_firmware_file(MkReader *reader, const MkYaml *node, void *l
 
 static gboolean read_firmware(MkReader *reader, const MkYaml *node, void *target, GError **error)
 {
+    if (mk_runs_linux(reader->device->chip)) {
+        return mk_read_linux(reader, node, *(GArray **)target, error);
+    }
     if (node->kind == MK_YAML_LIST && mk_yaml_count(node) > FIRMWARE_FILE_LIMIT) {
         return mk_fail_at(error, &node->place, "this is over the limit of %d firmware files",
                           FIRMWARE_FILE_LIMIT);
@@ -218,9 +229,12 @@ static gboolean read_firmware(MkReader *reader, const MkYaml *node, void *target
     return mk_read_each(reader, node, read_firmware_file, *(GArray **)target, error);
 }
 
+enum { CHIP_KEY = 1 }; /* required, unless there is a board */
+
 static const MkKey device_keys[] = {
     {"manikin", MK_KEY_OPTIONAL, NULL, 0, "1"},
-    {"chip", MK_KEY_REQUIRED, read_chip, offsetof(MkDevice, chip), "stm32f407"},
+    [CHIP_KEY] = {"chip", MK_KEY_REQUIRED, read_chip, offsetof(MkDevice, chip), "stm32f407"},
+    {"board", MK_KEY_OPTIONAL, mk_read_board, offsetof(MkDevice, chip), "microbit"},
     {"crystal", MK_KEY_OPTIONAL, read_crystal, offsetof(MkDevice, options), "8MHz"},
     {"mips", MK_KEY_OPTIONAL, read_mips, offsetof(MkDevice, instruction_rate), "125"},
     {"firmware", MK_KEY_OPTIONAL, read_firmware, offsetof(MkDevice, firmware_files), "pump.elf"},
@@ -229,7 +243,6 @@ static const MkKey device_keys[] = {
     {"parts", MK_KEY_SECTION, mk_read_parts, 0, "{ppg: {model: max30102, bus: i2c1}}"},
     {"network", MK_KEY_OPTIONAL, mk_read_network, 0, "{peers: {server: {address: 10.0.2.20}}}"},
     {"readings", MK_KEY_SECTION, mk_read_readings, 0, "{shown_spo2: {match: 'SpO2=(\\d+)'}}"},
-    MK_UNAVAILABLE("board"),
     {0},
 };
 
@@ -259,20 +272,26 @@ static gboolean read_mapping(MkLoader *loader, const MkYaml *node, MkDevice *dev
 {
     g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     MkReader reader = {.loader = loader, .device = device, .claims = claims};
+    gboolean has_board = mk_yaml_find(node, "board") != NULL;
+    MkKey keys[G_N_ELEMENTS(device_keys)];
 
-    if (mk_yaml_find(node, "steps") != NULL && mk_yaml_find(node, "chip") == NULL) {
+    memcpy(keys, device_keys, sizeof keys);
+    keys[CHIP_KEY].use = has_board ? MK_KEY_OPTIONAL : MK_KEY_REQUIRED;
+    if (mk_yaml_find(node, "steps") != NULL && mk_yaml_find(node, "chip") == NULL && !has_board) {
         return mk_fail_at(error, &node->place,
                           "this is a scenario; name a device file, which has \"chip\"");
     }
-    if (!mk_read_keys(&reader, node, "a device", device_keys, device, error)) {
+    if (!mk_read_keys(&reader, node, "a device", keys, device, error)) {
         return FALSE;
     }
-    for (guint i = 0; i < MK_CRYSTAL_COUNT; i++) {
+    for (guint i = 0; device->chip->stock == NULL && i < MK_CRYSTAL_COUNT; i++) {
         mk_add_signal(device, mk_crystal_names[i], "failed",
                       (MkSignal){NULL, MK_SIGNAL_CRYSTAL, MK_TYPE_TRUTH, "", i, 0});
     }
-    mk_add_signal(device, "cpu", "stack",
-                  (MkSignal){NULL, MK_SIGNAL_GAUGE, MK_TYPE_NUMBER, "", MK_GAUGE_STACK, 0});
+    if (!mk_runs_linux(device->chip)) {
+        mk_add_signal(device, "cpu", "stack",
+                      (MkSignal){NULL, MK_SIGNAL_GAUGE, MK_TYPE_NUMBER, "", MK_GAUGE_STACK, 0});
+    }
     mk_add_signal(device, "cpu", "awake",
                   (MkSignal){NULL, MK_SIGNAL_GAUGE, MK_TYPE_NUMBER, "s", MK_GAUGE_AWAKE, 0});
     return mk_load_firmware(loader, device, error);
@@ -314,15 +333,17 @@ MkDevice *mk_device_load(MkLoader *loader, const char *path, GError **error)
     return read_file(loader, path, device, error) ? g_steal_pointer(&device) : NULL;
 }
 
-MkDevice *mk_device_for_chip(MkLoader *loader, const char *chip, GError **error)
+static MkDevice *bare_device(MkLoader *loader, const MkChipType *chip, GError **error)
 {
     g_autoptr(MkDevice) device = new_device();
 
-    if (!find_chip(chip, NULL, &device->chip, error) || !mk_load_firmware(loader, device, error)) {
+    device->chip = chip;
+    if (!mk_load_firmware(loader, device, error)) {
         return NULL;
     }
     if (device->firmware == NULL) {
-        mk_fail_at(error, &(MkPlace){0}, "there is no firmware for the %s; name a file", chip);
+        mk_fail_at(error, &(MkPlace){0}, "there is no firmware for the %s; name a file",
+                   chip->name);
         return NULL;
     }
     g_auto(GStrv) ports = device->chip->family->list_uarts(device->chip);
@@ -333,4 +354,18 @@ MkDevice *mk_device_for_chip(MkLoader *loader, const char *chip, GError **error)
         g_array_append_val(device->uarts, uart);
     }
     return g_steal_pointer(&device);
+}
+
+MkDevice *mk_device_for_chip(MkLoader *loader, const char *name, GError **error)
+{
+    const MkChipType *chip = NULL;
+
+    return find_chip(name, NULL, &chip, error) ? bare_device(loader, chip, error) : NULL;
+}
+
+MkDevice *mk_device_for_board(MkLoader *loader, const char *name, GError **error)
+{
+    const MkChipType *board = NULL;
+
+    return mk_find_board(name, NULL, &board, error) ? bare_device(loader, board, error) : NULL;
 }

@@ -136,7 +136,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkLoader, mk_loader_free)
 MkDevice *mk_device_load(MkLoader *loader, const char *path, GError **error);
 
 /* A bare chip with the loader's firmware, and every UART wired under its own name. */
-MkDevice *mk_device_for_chip(MkLoader *loader, const char *chip, GError **error);
+MkDevice *mk_device_for_chip(MkLoader *loader, const char *name, GError **error);
+MkDevice *mk_device_for_board(MkLoader *loader, const char *name, GError **error);
 
 void mk_device_free(MkDevice *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkDevice, mk_device_free)

@@ -73,6 +73,9 @@ gboolean mk_read_port(const MkChipType *chip, MkListNames list, const char *noun
     g_auto(GStrv) names = list(chip);
     guint index = 0;
 
+    if (names[0] == NULL) {
+        return mk_fail_at(error, &node->place, "the %s has no %s of this kind", chip->name, noun);
+    }
     if (mk_scalar_choice(node, noun, (const char *const *)names, &index, error)) {
         *port = g_strdup(names[index]);
         return TRUE;

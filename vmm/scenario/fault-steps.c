@@ -1,6 +1,7 @@
 #include "vmm/scenario/fault-steps.h"
 
 #include "vmm/input/suggest.h"
+#include "vmm/scenario/board.h"
 #include "vmm/scenario/fault-targets.h"
 #include "vmm/scenario/scenario.h"
 #include "vmm/scenario/values.h"
@@ -77,6 +78,13 @@ static gboolean read_pair(const MkDevice *device, const MkYaml *fault_node, cons
             }
             g_ptr_array_add(fitting, named->name);
         }
+    }
+    if (misfit != NULL && mk_fault_type(first)->targets >> misfit->target.kind & 1 &&
+        mk_lacks_fault(device->chip, first, misfit->target.kind)) {
+        g_autofree char *lacked =
+            g_strdup_printf("\"%s\" for %s", name, mk_target_kind_noun(misfit->target.kind));
+
+        return mk_require_own_chip(device, fault_node, lacked, error);
     }
     if (misfit != NULL) {
         return fail_misfit(device, node, name, misfit->target, error);

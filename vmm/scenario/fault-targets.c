@@ -1,5 +1,7 @@
 #include "vmm/scenario/fault-targets.h"
 
+#include "device-models/chips/stock/stock.h"
+
 #include <math.h>
 
 static void clear_target(void *target)
@@ -96,7 +98,7 @@ gboolean mk_fault_fits(const MkDevice *device, MkFault fault, MkFaultTarget targ
     const MkPartType *part = mk_fault_target_part(device, target);
     gboolean needs_wire = fault == MK_FAULT_LOST_INTERRUPT || fault == MK_FAULT_SPURIOUS_INTERRUPT;
 
-    return type->targets >> target.kind & 1 &&
+    return type->targets >> target.kind & 1 && !mk_lacks_fault(device->chip, fault, target.kind) &&
            (part == NULL || (type->applies(part) &&
                              (!needs_wire || part_at(device, target.index)->interrupt != NULL)));
 }

@@ -76,6 +76,8 @@ MkFirmware *mk_loader_firmware(MkLoader *loader, const GArray *list, const MkChi
         g_autofree char *path = g_strescape(files[i].path, NULL);
 
         g_string_append_printf(key, "\n%d %x %s", files[i].has_address, files[i].address, path);
+        g_string_append_printf(key, " %s",
+                               files[i].command_line != NULL ? files[i].command_line : "");
     }
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&loader->lock);
     MkFirmware *firmware = g_hash_table_lookup(loader->firmware, key->str);

@@ -28,3 +28,4 @@ controller_sources += files(
   'vary.c',
   'wiring.c',
 )
+controller_sources += files('board.c')

@@ -1,6 +1,7 @@
 #include "vmm/scenario/network.h"
 
 #include "vmm/network/event.h"
+#include "vmm/scenario/board.h"
 #include "vmm/scenario/entries.h"
 #include "vmm/scenario/values.h"
 
@@ -318,11 +319,18 @@ static gboolean read_phy(MkReader *reader, const MkYaml *node, void *target G_GN
     return TRUE;
 }
 
+static gboolean choose_phy(MkReader *reader, const MkYaml *node, void *target, GError **error)
+{
+    return mk_require_own_chip(reader->device, node, "PHY to choose", error) &&
+           read_phy(reader, node, target, error);
+}
+
 static gboolean read_phy_address(MkReader *reader, const MkYaml *node, void *target G_GNUC_UNUSED,
                                  GError **error)
 {
     guint64 address = 0;
-    gboolean read = mk_scalar_whole(node, 0, MK_PHY_ADDRESSES - 1, &address, error);
+    gboolean read = mk_require_own_chip(reader->device, node, "PHY to choose", error) &&
+                    mk_scalar_whole(node, 0, MK_PHY_ADDRESSES - 1, &address, error);
 
     reader->device->ethernet.phy_address = address;
     return read;
@@ -358,7 +366,7 @@ static gboolean read_date(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, vo
 }
 
 static const MkKey network_keys[] = {
-    {"phy", MK_KEY_OPTIONAL, read_phy, 0, "lan8742"},
+    {"phy", MK_KEY_OPTIONAL, choose_phy, 0, "lan8742"},
     {"phy_address", MK_KEY_OPTIONAL, read_phy_address, 0, "1"},
     {"subnet", MK_KEY_OPTIONAL, read_subnet, 0, "192.168.1.0/24"},
     {"address", MK_KEY_OPTIONAL, read_local_address, IN_PLAN(address), "10.0.2.15"},
@@ -382,7 +390,8 @@ gboolean mk_read_network(MkReader *reader, const MkYaml *node, void *target G_GN
     guint uart = 0;
 
     if (!mk_chip_type_has_ethernet(device->chip)) {
-        return mk_fail_at(error, &node->place,
+        return mk_require_own_chip(device, node, "Ethernet", error) &&
+               mk_fail_at(error, &node->place,
                           "the %s has no Ethernet; remove \"network\", or check \"chip\"",
                           device->chip->name);
     }

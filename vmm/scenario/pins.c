@@ -1,4 +1,5 @@
 /* The `pins` of a device file. */
+#include "vmm/scenario/board.h"
 #include "vmm/scenario/entries.h"
 #include "vmm/scenario/values.h"
 #include "vmm/scenario/wiring.h"
@@ -122,7 +123,7 @@ static gboolean read_pin(MkReader *reader, const MkYaml *name, const MkYaml *nod
         return FALSE;
     }
     add_signals(device, pin, device->pins->len - 1);
-    return TRUE;
+    return !pin->analog || mk_require_own_chip(device, node, "analogue pins", error);
 }
 
 gboolean mk_read_pins(MkReader *reader, const MkYaml *node, void *target G_GNUC_UNUSED,

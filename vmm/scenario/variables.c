@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "vmm/input/suggest.h"
+#include "vmm/scenario/board.h"
 #include "vmm/scenario/scenario.h"
 #include "vmm/scenario/tokens.h"
 #include "vmm/scenario/values.h"
@@ -56,7 +57,8 @@ static gboolean look_up(MkReader *reader, const MkYaml *node, const MkVariable *
     const char *path = mk_scalar_text(node, "the name of a variable", error);
     MkDevice *device = reader->device;
 
-    return path != NULL && mk_load_firmware(reader->loader, device, error) &&
+    return path != NULL && mk_require_cortex_m(device, node, "variables", error) &&
+           mk_load_firmware(reader->loader, device, error) &&
            (device->firmware == NULL ||
             mk_firmware_find_variable(device->firmware, path, type, variable, error) ||
             mk_prefix_place(error, &node->place));
@@ -69,7 +71,8 @@ gboolean mk_read_variable(MkReader *reader, const MkYaml *node, void *target, GE
     MkVariable stated = {0};
     const MkVariable *type = type_name != NULL ? &stated : NULL;
 
-    if (!check_reading_count(reader->device, node, error) ||
+    if (!mk_require_cortex_m(reader->device, node, "variables", error) ||
+        !check_reading_count(reader->device, node, error) ||
         (type_name != NULL && !read_type(type_name, &stated, error))) {
         return FALSE;
     }

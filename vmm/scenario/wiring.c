@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "vmm/scenario/board.h"
 #include "vmm/scenario/entries.h"
 #include "vmm/scenario/network.h"
 #include "vmm/scenario/values.h"
@@ -19,11 +20,11 @@ static gboolean read_port(MkReader *reader, const MkYaml *node, void *target, GE
            mk_claim(reader, node, error, "UART %s", *(char **)target);
 }
 
-static gboolean read_baud(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, void *target,
-                          GError **error)
+static gboolean read_baud(MkReader *reader, const MkYaml *node, void *target, GError **error)
 {
     guint64 baud = 0;
-    gboolean read = mk_scalar_whole(node, LOWEST_BAUD, HIGHEST_BAUD, &baud, error);
+    gboolean read = mk_require_own_chip(reader->device, node, "baud rates", error) &&
+                    mk_scalar_whole(node, LOWEST_BAUD, HIGHEST_BAUD, &baud, error);
 
     *(uint32_t *)target = baud;
     return read;

@@ -8,6 +8,9 @@
 
 #include "device-models/sim/note.h"
 
+/* What fprintf is in QEMU, which is compiled with _FORTIFY_SOURCE. */
+int __fprintf_chk(FILE *stream, int flag, const char *format, ...); /* NOLINT */
+
 MK_DIVERTED(hw_error) G_GNUC_NORETURN;
 MK_DIVERTED(__assert_fail) G_GNUC_NORETURN;
 MK_ORIGINAL(__assert_fail) G_GNUC_NORETURN;
@@ -16,6 +19,9 @@ MK_ORIGINAL(g_assertion_message_expr) G_GNUC_NORETURN;
 MK_DIVERTED(abort) G_GNUC_NORETURN;
 MK_ORIGINAL(abort) G_GNUC_NORETURN;
 MK_DIVERTED(qemu_log);
+MK_DIVERTED(fwrite);
+MK_ORIGINAL(fwrite);
+MK_DIVERTED(__fprintf_chk);
 
 typedef struct {
     const char *name;
@@ -94,4 +100,24 @@ void mk_diverted_qemu_log(const char *format G_GNUC_UNUSED, ...)
     if (innermost != NULL) {
         innermost->logged = true;
     }
+}
+
+/* Some print instead, with which firmware could fill the error output. */
+size_t mk_diverted_fwrite(const void *items, size_t size, size_t count, FILE *stream)
+{
+    if (innermost == NULL) {
+        return mk_original_fwrite(items, size, count, stream);
+    }
+    innermost->logged = true;
+    return count;
+}
+
+int mk_diverted___fprintf_chk(FILE *stream, int flag G_GNUC_UNUSED, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return (int)mk_diverted_fwrite(text, 1, strlen(text), stream);
 }

@@ -4,7 +4,8 @@ adapter_sources += files('application-core.c', 'buses.c', 'chip.c', 'clocks.c', 
   'uart.c')
 
 # The calls of QEMU's devices that go to an MK_DIVERTED function instead.
-diverted = ['__assert_fail', 'abort', 'fifo8_create', 'g_assertion_message_expr', 'hw_error',
+diverted = ['__assert_fail', '__fprintf_chk', 'abort', 'fwrite',
+  'fifo8_create', 'g_assertion_message_expr', 'hw_error',
   'i2c_bus_busy', 'i2c_end_transfer', 'i2c_recv', 'i2c_send', 'i2c_start_transfer', 'ptimer_init',
   'qemu_chr_fe_set_handlers', 'qemu_chr_fe_write', 'qemu_chr_fe_write_all',
   'qemu_flush_queued_packets', 'qemu_guest_getrandom_nofail', 'qemu_log', 'qemu_new_nic',

@@ -1,0 +1,9 @@
+/* A kernel, its device tree and its initial RAM disk, laid out in RAM as a boot loader would. */
+#pragma once
+
+#include "vmm/firmware/firmware.h"
+
+/* `list` is in the order of MkLinuxFile, and may lack the last. Returns an MkLinuxBoot with its
+ * bytes, or sets MK_ERROR_INPUT. */
+GBytes *mk_linux_lay_out(MkFiles *files, const MkFirmwareFile *list, size_t count,
+                         const MkChipType *board, GError **error);
