@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     const MkChipType *chip;
+    const char *elf_path;
     GHashTable *begun;
     MkLineSink *sink;
     void *context;
@@ -148,7 +149,23 @@ static void read_rows(Reader *reader, Dwarf_Die *unit)
     }
 }
 
-/* NULL for a file of the toolchain. A path that a prefix map has made relative stays so. */
+/* A prefix map leaves paths relative to the folder of the build, which holds the ELF file. */
+static char *find_source(const char *elf_path, const char *name)
+{
+    g_autofree char *folder = g_canonicalize_filename(elf_path, NULL);
+
+    for (char *slash; (slash = strrchr(folder, '/')) != NULL;) {
+        *slash = '\0';
+
+        g_autofree char *path = g_strconcat(folder, "/", name, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            return g_canonicalize_filename(path, NULL);
+        }
+    }
+    return g_strdup(name);
+}
+
+/* NULL for a file of the toolchain. */
 static char *path_of(const Reader *reader, const char *file)
 {
     g_autofree char *whole = g_path_is_absolute(file) || !g_path_is_absolute(reader->directory)
@@ -161,7 +178,7 @@ static char *path_of(const Reader *reader, const char *file)
         }
     }
     return g_path_is_absolute(whole) ? g_canonicalize_filename(whole, NULL)
-                                     : g_steal_pointer(&whole);
+                                     : find_source(reader->elf_path, whole);
 }
 
 /* The attribute may come from an entry in another unit, which has its own table of files. */
@@ -208,8 +225,12 @@ static gboolean read_function(Reader *reader, Dwarf_Die *entry)
         int line = 0;
         const char *file = place_of(entry, DW_AT_call_file, DW_AT_call_line, &line);
 
+        /* Its entry is a start of the line that calls it, which may have no row of its own. */
+        if (dwarf_entrypc(entry, &first) == 0) {
+            flags |= HAS_START | (was_begun(reader, first) ? START_REACHED : 0);
+            ran = ran && (flags & START_REACHED) != 0;
+        }
         flag_line(reader, file, line, flags);
-        ran = ran && (dwarf_entrypc(entry, &first) != 0 || was_begun(reader, first));
     }
     if (flags != 0) {
         give_function(reader, entry, ran);
@@ -284,7 +305,13 @@ GStrv mk_firmware_lines_run(MkFirmware *firmware, GHashTable *begun, MkLineSink 
     for (guint i = 0; i < infos->len; i++) {
         const MkDebugInfo *info = infos->pdata[i];
         g_autoptr(GArray) segments = list_segments(firmware->elf_files->pdata[i], info->elf);
-        Reader reader = {firmware->chip, begun, sink, context, segments, STEP_LIMIT, 0, NULL, NULL};
+        Reader reader = {.chip = firmware->chip,
+                         .elf_path = firmware->elf_paths->pdata[i],
+                         .begun = begun,
+                         .sink = sink,
+                         .context = context,
+                         .segments = segments,
+                         .steps_left = STEP_LIMIT};
         Dwarf_CU *unit = NULL;
         Dwarf_Die entry;
         uint8_t type;
@@ -298,8 +325,7 @@ GStrv mk_firmware_lines_run(MkFirmware *firmware, GHashTable *begun, MkLineSink 
         }
         if (reader.steps_left <= 0 || reader.line_count == 0) {
             g_ptr_array_add(
-                notes, g_strdup_printf("Coverage leaves out %s %s.",
-                                       (const char *)firmware->elf_paths->pdata[i],
+                notes, g_strdup_printf("Coverage leaves out %s %s.", reader.elf_path,
                                        reader.steps_left <= 0
                                            ? "in part: its debug information is too large"
                                            : "as it has no line information; build it with -g"));

@@ -1,4 +1,5 @@
-/* The parts of a suite's page. `runs` holds MkSummary. A part with nothing to show is left out. */
+/* The larger parts of the pages. `runs` holds MkSummary. A part with nothing to show is left out.
+ */
 #pragma once
 
 #include "vmm/report/coverage.h"
@@ -8,6 +9,7 @@ void mk_section_sweeps(GString *page, const GPtrArray *runs);
 void mk_section_groups(GString *page, const GPtrArray *runs);
 void mk_section_requirements(GString *page, const GPtrArray *runs);
 void mk_section_coverage(GString *page, const MkCoverage *coverage);
+void mk_section_pictures(GString *page, const GArray *pictures); /* MkPicture */
 
 /* Opens an <a> to the run's page, in the colour of the verdict. */
 void mk_html_run_link(GString *page, const MkSummary *run, const char *style, MkVerdict verdict);

@@ -33,7 +33,7 @@ MkSignals *mk_signals_new(const MkDevice *device)
         const MkSignal *signal = mk_signals_describe(signals, i);
 
         signals->tracks[i].last_value = -1;
-        if (signal->source == MK_SIGNAL_INPUT) {
+        if (signal->source == MK_SIGNAL_INPUT && signal->type != MK_TYPE_RECORDING) {
             const MkDevicePart *part = &g_array_index(device->parts, MkDevicePart, signal->index);
 
             mk_signals_set_number(signals, i, 0, part->type->inputs[signal->input].initial);

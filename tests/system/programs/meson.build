@@ -9,6 +9,7 @@ program_functions = {
   'system.c': ['erase_flash', 'stop_mode', 'standby_mode', 'starve_window_watchdog',
     'pend_by_software', 'print_by_itm'],
   'board.c': ['use_board'],
+  'day.c': ['day'],
   'gauges.c': ['use_stack_and_time'],
   'puppet.c': ['puppet'],
   'victim.c': ['victim'],

@@ -57,7 +57,10 @@ function readRun(text) {
     };
 }
 
-/** The index of the last point at or before a time, or 0. @param {Point[]} points @param {number} time @returns {number} */
+/**
+ * The index of the last point at or before a time, or 0.
+ * @param {Point[]} points @param {number} time @returns {number}
+ */
 function pointBefore(points, time) {
     let low = 0;
 
@@ -73,12 +76,13 @@ function pointBefore(points, time) {
 function isShown(signal, all) {
     const known = signal.points.some(point => !isNaN(point.value));
 
-    return signal.name !== 'time' && (known || signal.role === 'shown' && signal.named) &&
+    return signal.name !== 'time' && signal.points.length > 0 && (known || signal.role === 'shown' && signal.named) &&
         (all || signal.named || signal.role !== 'other' && signal.points.length > 1);
 }
 
 /**
  * The truth of a reading has its unit and its last word; failing that, it is the only one with its unit.
+ * One that the scenario left at its default serves only if there is no doubt.
  * @param {Signal} reading @param {Signal[]} signals @returns {Signal[]}
  */
 function truthsOf(reading, signals) {
@@ -86,15 +90,19 @@ function truthsOf(reading, signals) {
     const alike = signals.filter(signal => signal.role === 'true' && !signal.truth &&
         (reading.unit === '' || signal.unit === reading.unit));
     const namesakes = alike.filter(signal => word(signal) === word(reading));
+    const inUse = (/** @type {Signal[]} */ some) => some.filter(signal => isShown(signal, false));
 
-    return namesakes.length > 0 || reading.unit === '' || alike.length > 1 ? namesakes.slice(0, 3) : alike;
+    if (namesakes.length > 0) {
+        return namesakes.length === 1 ? namesakes : inUse(namesakes).slice(0, 3);
+    }
+    return reading.unit !== '' && inUse(alike).length === 1 ? inUse(alike) : [];
 }
 
 /** @param {Run} run @param {boolean} all @returns {Lane[]} */
 function lanesOf(run, all) {
     const signals = run.signals.filter(signal => isShown(signal, all));
     const readings = signals.filter(signal => signal.role === 'shown')
-        .map(reading => ({signals: [reading, ...truthsOf(reading, signals)]}));
+        .map(reading => ({signals: [reading, ...truthsOf(reading, run.signals.filter(signal => isShown(signal, true)))]}));
     const rest = signals.filter(signal => !readings.some(lane => lane.signals.includes(signal)));
     const alone = (/** @type {boolean} */ truth) =>
         rest.filter(signal => signal.truth === truth).map(signal => ({signals: [signal]}));

@@ -6,7 +6,10 @@ function byId(id) {
     return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** What a field holds; nothing if the page lacks it. @param {string} id @returns {string} */
+/**
+ * What a field holds; nothing if the page lacks it.
+ * @param {string} id @returns {string}
+ */
 function valueOf(id) {
     const field = /** @type {HTMLInputElement | null} */ (document.getElementById(id));
 

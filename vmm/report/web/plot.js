@@ -132,7 +132,7 @@ function drawLevel(sheet, signal, top) {
     const high = points.slice(0, -1).flatMap((point, i) => point.value && !point.thinned ?
         [`M${sheet.x(point.time)} ${y(0)}V${y(1)}H${sheet.x(points[i + 1].time)}V${y(0)}z`] : []);
 
-    drawLabel(sheet, signal.name, top + 15, 38);
+    drawLabel(sheet, signal.name, top + 15, 37);
     make(group, 'path', {class: 'area', d: high.join('') + bands});
     make(group, 'path', {class: 'trace dense', d: line + bands});
 }
@@ -176,7 +176,7 @@ function noteOf(track, mark) {
     }
     return mark.style === 'pass' ?
         `${spanText(mark.end - mark.start)} of ${spanText(track.limit)}, margin ${spanText(track.limit - (mark.end - mark.start))}` :
-        `${mark.style}, deadline ${spanText(track.limit)}`;
+        mark.style === 'fail' ? `fail, deadline ${spanText(track.limit)}` : mark.style;
 }
 
 /** @param {Sheet} sheet @param {Track} track @returns {Mark[]} */
@@ -189,7 +189,7 @@ function drawTrack(sheet, track, top) {
     const {svg, view, x} = sheet;
     const marks = marksInView(sheet, track);
 
-    drawLabel(sheet, track.line > 0 ? `${track.line}: ${track.name}` : track.name, top + 15, 40);
+    drawLabel(sheet, track.line > 0 ? `${track.line}: ${track.name}` : track.name, top + 15, 37);
     for (const style of new Set(marks.map(mark => mark.style))) {
         const alike = marks.filter(mark => mark.style === style && mark.end >= view.from);
 
@@ -203,7 +203,7 @@ function drawTrack(sheet, track, top) {
         const after = (i + 1 < marks.length ? x(marks[i + 1].start) : view.width) - right > room;
         const before = track.kind === 'check' && i === 0 && x(mark.start) - GUTTER > room;
 
-        if (track.limit > 0 && right - x(mark.start) > 3) {
+        if (track.limit > 0 && mark.style !== 'inconclusive' && right - x(mark.start) > 3) {
             make(svg, 'path', {class: 'deadline', 'data-verdict': mark.style,
                 d: `M${x(mark.start)} ${top + ROW_HEIGHT / 2}H${right}${mark.start + track.limit <= view.to ? 'm0 -7v14' : ''}`});
         }

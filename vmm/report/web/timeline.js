@@ -33,7 +33,18 @@ function eventText(track, mark) {
         (mark.count > 1 ? `   (and ${mark.count - 1} near it that were not kept)` : '');
 }
 
-/** Those nearest to the first finding, if it is in view. @returns {void} */
+/**
+ * At one instant, a step comes before the fault that it starts, and a failure last.
+ * @param {{track: Track, mark: Mark}} event @returns {number}
+ */
+function rank({track, mark}) {
+    return track.kind === 'fault' ? 2 : track.kind === 'steps' ? 1 : track.kind === 'check' && mark.style !== 'pass' ? 3 : 0;
+}
+
+/**
+ * Those nearest to the first finding, if it is in view.
+ * @returns {void}
+ */
 function listEvents() {
     const wanted = valueOf('event-filter').toLowerCase();
     const finding = run.findings.find(each => each.time >= view.from && each.time <= view.to);
@@ -41,7 +52,7 @@ function listEvents() {
         mark => ({track, mark, time: track.kind === 'check' ? mark.end : mark.start})))
         .filter(({track, mark, time}) => time >= view.from && time <= view.to &&
             (wanted === '' || `${track.name} ${eventText(track, mark)}`.toLowerCase().includes(wanted)))
-        .sort((a, b) => a.time - b.time);
+        .sort((a, b) => a.time - b.time || rank(a) - rank(b));
     const centre = finding ? events.filter(event => event.time <= finding.time).length : 0;
     const first = Math.max(Math.min(centre - LISTED_EVENTS / 2, events.length - LISTED_EVENTS), 0);
     const list = byId('events');
@@ -83,8 +94,7 @@ function show(from, to) {
     drawPlot(canvas, run, lanes, view);
     byId('shown-span').textContent =
         `${instantText(view.from)} to ${instantText(Math.min(view.to, run.end))} of ${instantText(run.end)}. ` +
-        'Dashed lines are the truth, and solid ones beside them what the device showed. Orange is an injected fault. ' +
-        'A check\'s bar is the time it took, and its whisker the deadline.' +
+        'Dashed: the truth behind a reading. Orange: a fault. A check\'s bar is the time taken, its whisker the deadline.' +
         (isThinnedInView() ? ' Some of this is thinned: a band spans the lowest to the highest value. manikin export gives every one.' : '');
     listEvents();
 }
@@ -99,14 +109,17 @@ function pan(share) {
     show(view.from + (view.to - view.from) * share, view.to + (view.to - view.from) * share);
 }
 
-/** With all of the check that found it, and what led up to that. @returns {void} */
+/**
+ * With all of the check that found it, and what led up to that.
+ * @returns {void}
+ */
 function showFinding() {
     const {time, line} = run.findings[0];
     const marks = run.tracks.filter(track => line > 0 && track.line === line).flatMap(track => track.marks)
         .filter(mark => mark.style !== 'pass' && mark.start > 0);
     const lead = Math.max(2 * (time - Math.min(time, ...marks.map(mark => mark.start))), Math.min(time, 10));
 
-    show(Math.max(time - lead, 0), lead > 0 ? Math.min(time + lead / 4, horizon) : horizon);
+    show(time > 1.5 * lead ? time - lead : 0, lead > 0 ? Math.min(time + lead / 4, horizon) : horizon);
 }
 
 /** @param {MouseEvent} event @returns {number} */
