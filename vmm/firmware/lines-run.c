@@ -80,6 +80,15 @@ static gboolean is_if_then(const uint8_t *code)
     return code[1] == 0xBF && (code[0] & 0x0F) != 0;
 }
 
+/* A start that lies on an IT is that of the instruction after it. */
+static guint flags_of_start(const Reader *reader, Dwarf_Addr address)
+{
+    const uint8_t *code = code_at(reader, address & ~1U, (address & ~1U) + 2);
+
+    address += code != NULL && is_if_then(code) ? 2 : 0;
+    return HAS_START | (was_begun(reader, address) ? START_REACHED : 0);
+}
+
 static guint flags_of_code(Reader *reader, Dwarf_Addr start, Dwarf_Addr end)
 {
     start &= ~1U;
@@ -141,7 +150,7 @@ static void read_rows(Reader *reader, Dwarf_Die *unit)
         dwarf_lineaddr(dwarf_onesrcline(rows, i + 1), &end);
         dwarf_lineno(row, &line);
         if (!ends && code_at(reader, start, start) != NULL) {
-            guint flags = starts ? HAS_START | (was_begun(reader, start) ? START_REACHED : 0) : 0;
+            guint flags = starts ? flags_of_start(reader, start) : 0;
 
             flag_line(reader, dwarf_linesrc(row, NULL, NULL), line,
                       flags | flags_of_code(reader, start, end));
@@ -227,7 +236,7 @@ static gboolean read_function(Reader *reader, Dwarf_Die *entry)
 
         /* Its entry is a start of the line that calls it, which may have no row of its own. */
         if (dwarf_entrypc(entry, &first) == 0) {
-            flags |= HAS_START | (was_begun(reader, first) ? START_REACHED : 0);
+            flags |= flags_of_start(reader, first);
             ran = ran && (flags & START_REACHED) != 0;
         }
         flag_line(reader, file, line, flags);
