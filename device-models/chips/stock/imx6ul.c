@@ -10,6 +10,7 @@ static const MkStockDevice devices[] = {
      .properties = "num-cpu=1,num-irq=160,revision=2"},
     {"gic-cpu", 0x00A02000, "arm_gic", .region = 1},
     {"ccm", 0x020C4000, "imx6ul.ccm", .role = MK_STOCK_CLOCKS},
+    {"analog", 0x020C8000, "imx6ul.ccm", .region = 1},
     {"spi1", 0x02008000, "imx.spi", MK_STOCK_SPI, MK_LINES(31)},
     {"spi2", 0x0200C000, "imx.spi", MK_STOCK_SPI, MK_LINES(32)},
     {"spi3", 0x02010000, "imx.spi", MK_STOCK_SPI, MK_LINES(33)},

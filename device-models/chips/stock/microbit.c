@@ -9,7 +9,7 @@ static const MkStockDevice devices[] = {
     {"clock", 0x40000000, .role = MK_STOCK_STUB, .reads = 1},
     {"radio", UNMODELLED(1)},
     {"uart0", 0x40002000, "nrf51_soc.uart", MK_STOCK_UART, MK_LINES(2)},
-    {"twi0", 0x40003000, .model = "microbit.i2c"},
+    {"twi0", 0x40003000, "microbit.i2c", .role = MK_STOCK_STUB},
     {"spi1", UNMODELLED(4)},
     {"gpiote", UNMODELLED(6)},
     {"adc", UNMODELLED(7)},

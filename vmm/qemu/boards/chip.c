@@ -144,11 +144,14 @@ static void access_unit(void *context)
 
     if (unit->region != NULL) {
         left_out = access->offset + access->size > memory_region_size(unit->region) ||
-                   (mk_guard(row->name, dispatch, errand) && row->role != MK_STOCK_PINS);
+                   (mk_guard(row->name, dispatch, errand) && row->role != MK_STOCK_PINS &&
+                    row->role != MK_STOCK_STUB);
     } else if (!access->writes) {
         access->value = row->reads;
     }
-    if (left_out || (row->model == NULL && row->role == MK_STOCK_INNER)) {
+    if (row->model != NULL && row->role == MK_STOCK_STUB) {
+        mk_note(mk_machine.sim, MK_NOTE_HINT, "%s is a stub, whose answers are fixed", row->name);
+    } else if (left_out || (row->model == NULL && row->role == MK_STOCK_INNER)) {
         note_gap(unit, row->base + access->offset, access->writes);
     } else if (bridges[row->role]->accessed != NULL && !mk_machine.peeking) {
         bridges[row->role]->accessed(unit, access);
@@ -296,6 +299,22 @@ static void realize(MkUnit *unit)
     mk_devices_keep(device + 1, size_of(unit->device) - sizeof *device);
 }
 
+/* A device has either a region for each of its ranges, or one that holds them all. */
+static MemoryRegion *find_region(const MkUnit *unit)
+{
+    SysBusDevice *device = SYS_BUS_DEVICE(unit->device);
+    const MkStockDevice *row = unit->row;
+    MemoryRegion *part;
+
+    QTAILQ_FOREACH(part, &sysbus_mmio_get_region(device, 0)->subregions, subregions_link)
+    {
+        if (part->addr == row->base - (row - row->region)->base) {
+            return part;
+        }
+    }
+    return sysbus_mmio_get_region(device, (int)row->region);
+}
+
 static void build(MkUnit *unit)
 {
     const MkStockDevice *row = unit->row;
@@ -312,7 +331,7 @@ static void build(MkUnit *unit)
         realize(unit);
     }
     if (row->model != NULL) {
-        unit->region = sysbus_mmio_get_region(SYS_BUS_DEVICE(unit->device), (int)row->region);
+        unit->region = find_region(unit);
         unit->region->disable_reentrancy_guard = true; /* access_board is the guard */
     }
     if (bridge->connect != NULL) {
