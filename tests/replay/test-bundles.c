@@ -1,6 +1,7 @@
 /* A bundle is all that someone else needs to repeat a run, look into it, or try it on another
  * build. */
 #include "tests/replay/sample.h"
+#include "vmm/bundle/writer.h"
 #include "vmm/protocol/message.h"
 
 #include <unistd.h>
@@ -222,23 +223,26 @@ static void assert_keeps_fields(JsonObject *old, JsonObject *new)
     }
 }
 
-/* If this stops repeating, a digest has moved: raise MK_TIMING_REVISION, and keep the fixture. */
-static void a_bundle_and_a_result_of_format_1_still_open(void **state)
+/* If one stops repeating, a digest has moved: raise MK_TIMING_REVISION, and keep the fixture. */
+static void a_bundle_and_a_result_of_each_format_still_open_and_repeat(void **state)
 {
     Desk *desk = *state;
 
-    desk_manikin(desk, 0, "inspect --json " FIXTURES "format-1.zip");
+    for (int format = 1; format <= MK_BUNDLE_FORMAT; format++) {
+        const char *path = desk_format(desk, FIXTURES "format-%d.zip", format);
 
-    JsonObject *old = desk_parse_json(desk, desk->out);
-    gint64 revision = json_object_get_int_member(json_object_get_object_member(old, "manifest"),
-                                                 "timing_revision");
-    if (desk_run(desk, "build/manikin replay " FIXTURES "format-1.zip") != 0) {
-        assert_contains(desk->out, "another emulator");
-        assert_int_not_equal(revision, MK_TIMING_REVISION);
+        desk_manikin(desk, 0, "inspect --json %s", path);
+
+        JsonObject *old = desk_parse_json(desk, desk->out);
+        assert_int_equal(
+            json_object_get_int_member(json_object_get_object_member(old, "manifest"), "format"),
+            format);
+        desk_manikin(desk, 0, "replay %s", path);
+        desk_manikin(desk, 1, "run %s", path);
+        json_object_remove_member(old, "manifest");
+        assert_keeps_fields(
+            old, desk_read_json(desk, desk_format(desk, "manikin-out/format-%d/result.json", format)));
     }
-    desk_manikin(desk, 1, "run " FIXTURES "format-1.zip");
-    json_object_remove_member(old, "manifest");
-    assert_keeps_fields(old, desk_read_json(desk, "manikin-out/format-1/result.json"));
 }
 
 static void a_forged_delay_does_not_repeat_and_a_forged_reason_is_not_shown(void **state)
@@ -286,7 +290,7 @@ int main(void)
         desk_test(a_fixed_build_passes_the_bundle_and_diff_shows_where_they_part),
         desk_test(a_run_that_met_a_limit_repeats_up_to_there),
         desk_test(a_full_disk_leaves_nothing_that_looks_whole),
-        desk_test(a_bundle_and_a_result_of_format_1_still_open),
+        desk_test(a_bundle_and_a_result_of_each_format_still_open_and_repeat),
         desk_test(a_forged_delay_does_not_repeat_and_a_forged_reason_is_not_shown),
         desk_test(a_manifest_cannot_pass_another_file_off_as_the_firmware),
     };

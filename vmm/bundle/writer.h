@@ -3,7 +3,7 @@
 
 #include "vmm/runner/result.h"
 
-enum { MK_BUNDLE_FORMAT = 1 };
+enum { MK_BUNDLE_FORMAT = 2 };
 
 typedef struct {
     MkFiles *files;       /* through which the scenario was read */
