@@ -90,7 +90,7 @@ static void a_run_opens_at_its_failure_and_zooms(void **state)
     assert_contains(browser_ask(browser, LANES), "shown_spo2 (%)|ppg.spo2 (%)|shown_pulse (bpm)|");
     assert_contains(browser_ask(browser, LANES),
                     "|ppg: unplug|3: whenever alarm_led|8: expect shown_spo2 < 50|steps|console");
-    assert_contains(browser_ask(browser, "$('#plot').textContent"), " of 100 ms, margin ");
+    assert_contains(browser_ask(browser, "$('#plot').textContent"), " of 100 ms, margin 99.99 ms");
     assert_contains(browser_ask(browser, EVENTS), "injected, until 22.000 s");
 
     /* The fault's shade is two of the three seconds that the check waited. */

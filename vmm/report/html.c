@@ -3,6 +3,8 @@
 #include "vmm/evidence/text.h"
 #include "vmm/report/assets.h"
 
+#include <math.h>
+
 enum { MINUTE = 60, HOUR = 3600, SHA256_SIZE = 32 };
 
 void mk_html(GString *page, const char *format, ...)
@@ -69,6 +71,14 @@ MkSecondsText mk_seconds_text(double seconds)
         g_snprintf(out.text, sizeof out.text, "%.4g \u00b5s", seconds * 1e6);
     }
     return out;
+}
+
+MkSecondsText mk_margin_text(double seconds)
+{
+    double nanoseconds = round(seconds * MK_SECOND);
+    double last_digit = nanoseconds >= 1e4 ? pow(10, floor(log10(nanoseconds)) - 3) : 1;
+
+    return mk_seconds_text(floor(nanoseconds / last_digit) * last_digit / MK_SECOND);
 }
 
 void mk_html_cell(GString *page, JsonObject *row, const char *key, MkCellKind kind)

@@ -23,6 +23,9 @@ typedef struct {
 /* For a reader: "1.23 s", "250 ms", "2 h 5 min". Empty if it is negative. */
 MkSecondsText mk_seconds_text(double seconds);
 
+/* The same, but rounded down, so that no margin looks wider than it was. */
+MkSecondsText mk_margin_text(double seconds);
+
 typedef enum {
     MK_CELL_TEXT,
     MK_CELL_CODE,

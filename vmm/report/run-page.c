@@ -65,7 +65,7 @@ static void add_deadline(GString *page, JsonObject *row)
     }
     mk_html(page, "<td class=\"number\">%s</td><td class=\"number\">%s</td><td class=\"number\">%s",
             mk_seconds_text(within).text, mk_seconds_text(margin >= 0 ? delay : -1).text,
-            mk_seconds_text(margin).text);
+            mk_margin_text(margin).text);
     if (margin >= 0) {
         g_string_append_printf(page, " <span class=\"bar\"><i style=\"width:%.1f%%\"></i></span>",
                                100 * delay / within);

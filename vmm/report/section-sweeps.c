@@ -11,7 +11,7 @@ static void add_cell(GString *page, const MkSummary *run, const char *label)
     mk_html_run_link(page, run, "cell", run->verdict);
     mk_html(page, "%s</a>",
             label != NULL             ? label
-            : run->verdict == MK_PASS ? mk_seconds_text(run->margin_seconds).text
+            : run->verdict == MK_PASS ? mk_margin_text(run->margin_seconds).text
                                       : "");
 }
 

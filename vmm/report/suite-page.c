@@ -129,7 +129,7 @@ static void add_run(GString *page, const MkSummary *run)
             mk_seconds_text(run->virtual_seconds).text);
     if (run->verdict == MK_PASS && run->margin_seconds >= 0) {
         mk_html(page, "%s <span class=\"quiet\">of %s</span>",
-                mk_seconds_text(run->margin_seconds).text,
+                mk_margin_text(run->margin_seconds).text,
                 mk_seconds_text(run->within_seconds).text);
     }
     g_string_append(page, "</td></tr>\n");

@@ -24,6 +24,16 @@ function spanText(seconds) {
     return `${Number((seconds * factor).toPrecision(4))} ${unit}`;
 }
 
+/**
+ * Rounded down, so that no margin looks wider than it was.
+ * @param {number} seconds @returns {string}
+ */
+function marginText(seconds) {
+    const nanoseconds = Math.round(seconds * SECOND);
+
+    return spanText((nanoseconds - nanoseconds % 10 ** Math.max(String(nanoseconds).length - 4, 0)) / SECOND);
+}
+
 /** @param {number} seconds @param {number} step @returns {string} */
 function tickText(seconds, step) {
     if (step < 60) {
@@ -175,7 +185,7 @@ function noteOf(track, mark) {
         return mark.text;
     }
     return mark.style === 'pass' ?
-        `${spanText(mark.end - mark.start)} of ${spanText(track.limit)}, margin ${spanText(track.limit - (mark.end - mark.start))}` :
+        `${spanText(mark.end - mark.start)} of ${spanText(track.limit)}, margin ${marginText(track.limit - (mark.end - mark.start))}` :
         mark.style === 'fail' ? `fail, deadline ${spanText(track.limit)}` : mark.style;
 }
 
