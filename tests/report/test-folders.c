@@ -72,6 +72,23 @@ static void both_pages_list_writes_and_unmodelled_hardware(void **state)
     assert_contains(desk_read(desk, "manikin-out/index.html"), "<p>CAN1.");
 }
 
+/* Unthinned, they would take 7 MB. */
+static void many_busy_signals_share_the_five_megabytes(void **state)
+{
+    Desk *desk = *state;
+    g_autoptr(GString) readings = g_string_new(NULL);
+    g_autoptr(GString) sum = g_string_new("0");
+
+    for (int i = 0; i < 28; i++) {
+        g_string_append_printf(readings, "r%d: {variable: level}, ", i);
+        g_string_append_printf(sum, " + r%d", i);
+    }
+    desk_write(desk, "s.yaml", desk_format(desk, "manikin: 1\ndevice: {chip: stm32f407, firmware: %s, readings: {%s}}\n"
+        "steps: [wait: 16000s, expect: %s > 0]", PROGRAM("day"), readings->str, sum->str));
+    desk_manikin(desk, PASS, "run s.yaml");
+    assert_in_range(strlen(desk_read(desk, "manikin-out/s/index.html")), 1000000, 5000000);
+}
+
 static void folders_merge_into_one_report_whatever_their_runs_are_called(void **state)
 {
     Desk *desk = *state;
@@ -180,6 +197,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         desk_test(the_record_says_who_when_and_with_what),
         desk_test(both_pages_list_writes_and_unmodelled_hardware),
+        desk_test(many_busy_signals_share_the_five_megabytes),
         desk_test(folders_merge_into_one_report_whatever_their_runs_are_called),
         desk_test(a_report_of_one_folder_is_the_page_that_run_wrote),
         desk_test(merging_vouches_for_nothing_that_was_changed_or_never_listed),
