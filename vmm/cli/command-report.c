@@ -4,14 +4,27 @@
 #include "vmm/report/html.h"
 #include "vmm/report/merge.h"
 
-static void print_outcome(const MkSources *sources, const char *out)
+#define USUAL_TOLERANCE MK_MILLISECOND
+
+static void print_outcome(const MkSources *sources, const MkChanges *changes, const char *out)
 {
     g_autofree char *page = g_build_filename(out, MK_PAGE_NAME, NULL);
     guint counts[MK_VERDICTS];
 
-    mk_summaries_count(sources->summaries, counts);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    for (guint i = 0; i < sources->runs->len; i++) {
+        g_ptr_array_add(runs, sources->summaries->pdata[i]);
+    }
+    mk_summaries_count(runs, counts);
 
     g_autofree char *verdicts = mk_verdict_counts(counts);
+    g_autofree char *missing = mk_shards_missing(&sources->shards);
+    g_autofree char *changed = changes != NULL ? mk_changes_text(changes) : NULL;
+
+    fputs(changed != NULL ? changed : "", stdout);
+    if (missing != NULL) {
+        mk_print_line("The suite is not whole: %s", missing);
+    }
     if (sources->unvouched != NULL) {
         mk_print_line("%s has no " MK_ROSTER_NAME ", so manikin gate will not take this report",
                       sources->unvouched);
@@ -23,7 +36,14 @@ static void print_outcome(const MkSources *sources, const char *out)
 MkExit mk_command_report(const MkCommandType *command, GStrv *arguments)
 {
     g_autofree char *named_out = NULL;
+    g_autofree char *against = NULL;
+    g_autofree char *named_tolerance = NULL;
+    MkTime tolerance = USUAL_TOLERANCE;
     const GOptionEntry entries[] = {
+        {"against", 0, 0, G_OPTION_ARG_FILENAME, &against,
+         "Show new failures and moved delays since these earlier results", "DIR"},
+        {"tolerance", 0, 0, G_OPTION_ARG_FILENAME, &named_tolerance,
+         "Pass over delays that have moved by no more than this (1ms)", "TIME"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &named_out, "Put the report here (manikin-out)",
          "DIR"},
         G_OPTION_ENTRY_NULL,
@@ -31,16 +51,23 @@ MkExit mk_command_report(const MkCommandType *command, GStrv *arguments)
     g_autoptr(GError) error = NULL;
 
     if (!mk_parse_arguments(command, entries, NULL, arguments, &error) ||
+        !mk_parse_span("--tolerance", named_tolerance, &tolerance, &error) ||
         ((*arguments)[1] == NULL && !mk_fail_usage(command, &error, "no folder is named"))) {
         return mk_complain(error);
     }
 
     const char *out = named_out != NULL ? named_out : "manikin-out";
     g_autoptr(MkSources) sources = mk_sources_read(*arguments + 1, &error);
-    if (sources == NULL || !mk_make_out_folder(out, &error) ||
-        !mk_merge_write(sources, out, &error)) {
+    g_autoptr(MkSources) earlier = sources != NULL && against != NULL
+                                       ? mk_sources_read((char *[]){against, NULL}, &error)
+                                       : NULL;
+    g_autoptr(MkChanges) changes =
+        earlier != NULL ? mk_changes_find(earlier, sources, (double)tolerance / MK_SECOND, &error)
+                        : NULL;
+    if (sources == NULL || error != NULL || !mk_make_out_folder(out, &error) ||
+        !mk_merge_write(sources, changes, out, &error)) {
         return mk_complain(error);
     }
-    print_outcome(sources, out);
+    print_outcome(sources, changes, out);
     return mk_exit_for(mk_summaries_worst(sources->summaries));
 }

@@ -1,11 +1,21 @@
+#include "vmm/cli/fingerprint.h"
 #include "vmm/cli/suite.h"
 
-/* What a flag says, or else the environment. NULL if that is empty. */
-static const char *stated(const char *flag, const char *variable)
+static gboolean parse_shard(const char *text, MkShard *shard, GError **error)
 {
-    const char *text = flag != NULL ? flag : g_getenv(variable);
+    g_auto(GStrv) parts = g_strsplit(text != NULL ? text : "1/1", "/", 2);
+    guint64 number = 0, count = 0;
 
-    return text != NULL && *text != '\0' ? text : NULL;
+    if (g_strv_length(parts) != 2 ||
+        !g_ascii_string_to_unsigned(parts[1], 10, 1, MK_SHARD_LIMIT, &count, NULL) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 1, count, &number, NULL)) {
+        return mk_fail_at(error, &(MkPlace){0},
+                          "--shard: \"%s\" is not I/N with I from 1 to N, and N at most %d; the "
+                          "first of three is 1/3",
+                          text, MK_SHARD_LIMIT);
+    }
+    *shard = (MkShard){number, count};
+    return TRUE;
 }
 
 MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
@@ -15,9 +25,11 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
     g_autofree char *named_out = NULL;
     g_autofree char *tester = NULL;
     g_autofree char *release = NULL;
+    g_autofree char *named_shard = NULL;
     g_auto(GStrv) tags = NULL;
     g_auto(GStrv) supplied = NULL;
     gboolean json = FALSE;
+    gboolean resume = FALSE;
     gboolean withhold = FALSE;
     gboolean coverage = FALSE;
     const GOptionEntry entries[] = {
@@ -26,6 +38,10 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
         {"jobs", 0, 0, G_OPTION_ARG_FILENAME, &jobs, "Make so many runs at once (one a core)", "N"},
         {"tag", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &tags,
          "Run only scenarios with this tag; may be repeated", "TAG"},
+        {"shard", 0, 0, G_OPTION_ARG_FILENAME, &named_shard,
+         "Make only the Ith of N parts of the runs, for manikin report to merge", "I/N"},
+        {"resume", 0, 0, G_OPTION_ARG_NONE, &resume,
+         "Keep each result in --out whose inputs, seed and program are the same", NULL},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &named_out, "Put results here (manikin-out)", "DIR"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object a run", NULL},
         {"withhold", 0, 0, G_OPTION_ARG_NONE, &withhold,
@@ -41,18 +57,20 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
     };
     g_auto(MkEmulatorSettings) settings = {.takes_seed = TRUE};
     g_autoptr(GError) error = NULL;
+    MkShard shard = {0};
     guint64 workers = g_get_num_processors();
 
     if (!mk_parse_arguments(command, entries, &settings, arguments, &error) ||
         !mk_parse_count("--jobs", jobs, 1, MK_MOST_JOBS, &workers, &error) ||
+        !parse_shard(named_shard, &shard, &error) ||
         ((*arguments)[1] == NULL && !mk_fail_usage(command, &error, "no scenario is named"))) {
         return mk_complain(error);
     }
 
     const char *out = named_out != NULL ? named_out : "manikin-out";
     MkExit code = MK_EXIT_INPUT;
-    g_autoptr(MkPlan) plan = mk_plan_new(&(MkPlanOptions){firmware, tags, supplied, out, &settings},
-                                         *arguments + 1, &code);
+    g_autoptr(MkPlan) plan = mk_plan_new(
+        &(MkPlanOptions){firmware, tags, supplied, out, &settings, shard}, *arguments + 1, &code);
     if (plan == NULL) {
         return code;
     }
@@ -60,13 +78,20 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
         return mk_complain(error);
     }
 
+    if (resume && coverage) {
+        fputs("manikin: a result does not keep its coverage, so every run is made again\n", stderr);
+    }
+
+    g_autofree char *programs = mk_fingerprint_programs();
     g_autoptr(MkReach) reach = coverage ? mk_reach_new() : NULL;
-    MkJobOptions options = {
-        .settings = &settings,
-        .withhold = withhold,
-        .json = json,
-        .reach = reach,
-        .statement = {stated(tester, "MANIKIN_TESTER"), stated(release, "MANIKIN_RELEASE")},
-        .colour = g_log_writer_supports_color(STDOUT_FILENO) && g_getenv("NO_COLOR") == NULL};
+    MkJobOptions options = {.settings = &settings,
+                            .withhold = withhold,
+                            .json = json,
+                            .reach = reach,
+                            .statement = mk_statement_complete(tester, release),
+                            .programs = programs,
+                            .resume = resume && !coverage,
+                            .colour = g_log_writer_supports_color(STDOUT_FILENO) &&
+                                      g_getenv("NO_COLOR") == NULL};
     return mk_suite_run(plan, &options, workers, out);
 }

@@ -22,6 +22,7 @@ struct MkCommandType {
 };
 
 MkExit mk_command_run(const MkCommandType *command, GStrv *arguments);
+MkExit mk_command_drive(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_boot(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_init(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_lint(const MkCommandType *command, GStrv *arguments);

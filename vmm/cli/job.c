@@ -1,6 +1,7 @@
 #include "vmm/cli/job.h"
 
 #include "vmm/bundle/writer.h"
+#include "vmm/cli/fingerprint.h"
 #include "vmm/evidence/console.h"
 #include "vmm/evidence/folder.h"
 #include "vmm/evidence/json.h"
@@ -44,6 +45,26 @@ static char *repeat_command(const MkResult *result)
     return g_strdup_printf("manikin replay %s --gdb 3333", path);
 }
 
+/* Trouble and the wall-clock limit come from the host, so such a result is never resumed. */
+static void put_fingerprint(JsonObject *object, const MkPlannedRun *run, const MkResult *result,
+                            const MkJobOptions *options)
+{
+    g_autofree char *fingerprint = result->cut || result->verdict == MK_BROKEN
+                                       ? NULL
+                                       : mk_fingerprint_run(run, result->scenario, options);
+
+    json_object_set_string_member(object, "fingerprint", fingerprint);
+}
+
+static void hold_to_digest(MkResult *result, const char *digest)
+{
+    if (digest != NULL && result->digest != NULL && !result->cut &&
+        !g_str_equal(digest, result->digest)) {
+        mk_result_break(result, g_strdup("the recorded scenario does not repeat the exchange; has "
+                                         "one of its files changed meanwhile?"));
+    }
+}
+
 /* result.json comes last, so a folder that has one is whole. */
 static gboolean write_files(MkJob *job, MkResult *result, MkTimeline *timeline,
                             const MkJobOptions *options, GError **error)
@@ -58,6 +79,7 @@ static gboolean write_files(MkJob *job, MkResult *result, MkTimeline *timeline,
     g_autoptr(JsonObject) object = mk_json_result(result, run->folder);
     mk_record_add(object, result, run->files, &options->statement,
                   options->settings->emulator.hypervisor != NULL);
+    put_fingerprint(object, run, result, options);
 
     g_autofree char *document = mk_json_render(object, TRUE);
     mk_timeline_finish(timeline);
@@ -97,6 +119,7 @@ static gboolean run_into_folder(MkJob *job, MkResult *result, const MkJobOptions
                                                                             : MK_COVER_NOTHING,
                                             .reached = note_progress,
                                             .context = &listener});
+    hold_to_digest(result, job->run->digest);
     if (options->reach != NULL) {
         mk_reach_add(options->reach, result);
     }

@@ -16,11 +16,14 @@ typedef struct {
     MkStatement statement;
     MkReach *reach; /* NULL without --coverage */
     gboolean in_suite;
+    const char *programs; /* their fingerprint, or NULL if no result may be resumed */
+    gboolean resume;
 } MkJobOptions;
 
 typedef struct {
     const MkPlannedRun *run;
     _Atomic MkTime reached; /* for other threads to watch */
+    gboolean resumed;       /* from an earlier command */
 
     /* Once it is done. Both texts stay NULL if it was interrupted. */
     MkVerdict verdict;

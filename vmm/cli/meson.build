@@ -1,8 +1,8 @@
 cli_sources = files(
-  'command.c', 'command-boot.c', 'command-diff.c', 'command-doctor.c',
+  'command.c', 'command-boot.c', 'command-diff.c', 'command-doctor.c', 'command-drive.c',
   'command-audit.c', 'command-gate.c', 'command-self-test.c',
   'command-explore.c', 'command-shrink.c', 'findings.c', 'interruption.c', 'reduction.c',
   'command-export.c', 'command-init.c', 'command-report.c',
   'command-inspect.c', 'command-lint.c',
   'command-list.c', 'command-replay.c', 'command-run.c', 'counting.c', 'documents.c', 'job.c', 'list-faults.c', 'main.c', 'plan.c',
-  'progress.c', 'suite.c')
+  'fingerprint.c', 'progress.c', 'resume.c', 'suite.c')

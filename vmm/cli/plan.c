@@ -4,6 +4,7 @@
 #include "vmm/cli/command.h"
 #include "vmm/cli/counting.h"
 #include "vmm/cli/documents.h"
+#include "vmm/cli/fingerprint.h"
 #include "vmm/evidence/folder.h"
 #include "vmm/evidence/junit.h"
 #include "vmm/evidence/roster.h"
@@ -58,6 +59,8 @@ typedef struct {
     GHashTable *folders; /* the names that are taken */
     GHashTable *tags;    /* that some scenario has */
     MkExit *code;
+    GChecksum *suite; /* of the runs of all shards */
+    guint dealt;      /* their count */
 } Planner;
 
 static gboolean is_chosen(Planner *planner, const MkScenario *scenario)
@@ -74,14 +77,29 @@ static gboolean is_chosen(Planner *planner, const MkScenario *scenario)
     return chosen;
 }
 
+static gboolean falls_to_this_shard(Planner *planner, const MkPlannedRun *run,
+                                    const MkScenario *scenario)
+{
+    const MkEmulatorSettings *settings = planner->options->settings;
+    MkShard shard = planner->options->shard;
+    guint position = planner->dealt++;
+
+    if (shard.count <= 1) {
+        return TRUE;
+    }
+    mk_fingerprint_add_test(planner->suite, scenario, run->files,
+                            settings->has_seed ? settings->seed : run->seed);
+    return position % shard.count == shard.number - 1;
+}
+
 /* `seed` is NULL for the scenario's own. */
 static void add_run(Planner *planner, MkPlannedRun run, const guint64 *seed)
 {
     g_autoptr(MkScenario) scenario = mk_scenario_new(run.file, run.combination);
     const char *folder = folder_name(scenario, planner->folders);
 
-    if (is_chosen(planner, scenario)) {
-        run.seed = seed != NULL ? *seed : scenario->seed;
+    run.seed = seed != NULL ? *seed : scenario->seed;
+    if (is_chosen(planner, scenario) && falls_to_this_shard(planner, &run, scenario)) {
         run.name = mk_run_name(scenario);
         run.folder = g_build_filename(planner->options->out, folder, NULL);
         run.unfinished = mk_junit_unfinished_case(scenario);
@@ -211,7 +229,7 @@ static gboolean check_choice(const Planner *planner, GError **error)
             return mk_fail_at(error, &(MkPlace){0}, "--tag %s: no scenario has such a tag", *tag);
         }
     }
-    return planner->plan->runs->len > 0 ||
+    return planner->dealt > 0 ||
            mk_fail_at(error, &(MkPlace){0}, "nothing to run: there are only device files");
 }
 
@@ -221,8 +239,9 @@ MkPlan *mk_plan_new(const MkPlanOptions *options, char **operands, MkExit *code)
     g_autoptr(GArray) documents = mk_documents_find(operands, &error);
     g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) tags = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(MkPlan) plan = g_new(MkPlan, 1);
-    Planner planner = {plan, options, folders, tags, code};
+    g_autoptr(MkPlan) plan = g_new0(MkPlan, 1);
+    g_autoptr(GChecksum) suite = g_checksum_new(G_CHECKSUM_SHA256);
+    Planner planner = {plan, options, folders, tags, code, suite, 0};
 
     *code = MK_EXIT_INPUT;
     plan->files = mk_files_new();
@@ -233,6 +252,11 @@ MkPlan *mk_plan_new(const MkPlanOptions *options, char **operands, MkExit *code)
     g_array_set_clear_func(plan->runs, clear_run);
     plan->openings = mk_openings_new();
     if (documents != NULL && add_documents(&planner, documents) && check_choice(&planner, &error)) {
+        if (options->shard.count > 1) {
+            g_strlcpy(plan->shards.suite, g_checksum_get_string(suite), sizeof plan->shards.suite);
+            plan->shards.count = options->shard.count;
+            plan->shards.held[options->shard.number - 1] = true;
+        }
         return g_steal_pointer(&plan);
     }
     if (error != NULL) {

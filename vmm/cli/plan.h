@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vmm/cli/command.h"
+#include "vmm/evidence/shards.h"
 #include "vmm/runner/openings.h"
 
 typedef struct {
@@ -13,7 +14,8 @@ typedef struct {
     const char *firmware; /* the path that replaces the device's, or NULL */
     char *name;
     char *folder;
-    char *unfinished; /* its JUnit case until it has a result */
+    char *unfinished;   /* its JUnit case until it has a result */
+    const char *digest; /* that it must come to, or NULL */
 } MkPlannedRun;
 
 typedef struct {
@@ -23,7 +25,13 @@ typedef struct {
     GPtrArray *bundles;        /* MkBundle */
     GArray *runs;              /* MkPlannedRun */
     MkOpenings *openings;
+    MkShards shards;
 } MkPlan;
+
+/* Runs are dealt out in turn, so that a long sweep is spread over all. All zero is the whole. */
+typedef struct {
+    guint number, count; /* the first has the number 1 */
+} MkShard;
 
 typedef struct {
     const char *firmware; /* or NULL */
@@ -31,6 +39,7 @@ typedef struct {
     char **supplied;      /* files that bundles may have withheld; or NULL */
     const char *out;
     const MkEmulatorSettings *settings; /* for the runs that count for an `each` */
+    MkShard shard;
 } MkPlanOptions;
 
 /* Loads every scenario and bundle. If any has a mistake, prints each such mistake and returns NULL,

@@ -1,6 +1,7 @@
 #include "vmm/cli/suite.h"
 
 #include "vmm/cli/progress.h"
+#include "vmm/cli/resume.h"
 #include "vmm/evidence/folder.h"
 #include "vmm/evidence/groups.h"
 #include "vmm/evidence/junit.h"
@@ -15,9 +16,10 @@ enum { TICK_MICROSECONDS = 50000, JUNIT_MICROSECONDS = 2000000 };
 typedef struct {
     const MkJobOptions *options;
     const char *out;
+    const MkShards *shards;
     MkJob *jobs;
     gboolean *done; /* for each job: this thread has been told */
-    guint count, done_count, printed_count;
+    guint count, done_count, printed_count, resumed_count;
     GAsyncQueue *finished; /* MkJob */
     gint64 began, junit_written;
     guint counts[MK_VERDICTS];
@@ -29,7 +31,9 @@ static void work(void *job, void *context)
 {
     Suite *suite = context;
 
-    if (!g_cancellable_is_cancelled(suite->options->cancellable)) {
+    if (((MkJob *)job)->resumed) {
+        mk_job_renew(job);
+    } else if (!g_cancellable_is_cancelled(suite->options->cancellable)) {
         mk_job_do(job, suite->options);
     }
     g_async_queue_push(suite->finished, job);
@@ -80,7 +84,7 @@ static gboolean write_page(Suite *suite, GError **error)
     if (suite->options->reach != NULL) {
         suite->coverage = mk_reach_coverage(suite->options->reach);
     }
-    return mk_suite_page_write(suite->out, runs, suite->coverage, error);
+    return mk_suite_page_write(suite->out, runs, suite->coverage, NULL, error);
 }
 
 static gboolean write_roster(const Suite *suite, GError **error)
@@ -90,7 +94,7 @@ static gboolean write_roster(const Suite *suite, GError **error)
     for (guint i = 0; i < suite->count; i++) {
         g_ptr_array_add(folders, suite->jobs[i].run->folder);
     }
-    return mk_roster_write(suite->out, folders, NULL, error);
+    return mk_roster_write(suite->out, folders, NULL, suite->shards, error);
 }
 
 static void take_result(Suite *suite, MkJob *job)
@@ -166,6 +170,12 @@ static void print_summary(const Suite *suite)
     if (unfinished > 0) {
         fprintf(stream, ", %u interrupted", unfinished);
     }
+    if (suite->resumed_count > 0) {
+        fprintf(stream, " (%u resumed)", suite->resumed_count);
+    }
+    if (suite->count == 0) {
+        fputs("the suite has fewer runs than shards", stream);
+    }
     fprintf(stream, ". Results are in %s\n", out);
     fflush(stream);
 }
@@ -220,6 +230,7 @@ MkExit mk_suite_run(const MkPlan *plan, MkJobOptions *options, guint workers, co
     g_autofree gboolean *done = g_new0(gboolean, count);
     Suite suite = {.options = options,
                    .out = out,
+                   .shards = &plan->shards,
                    .jobs = jobs,
                    .done = done,
                    .count = count,
@@ -232,7 +243,11 @@ MkExit mk_suite_run(const MkPlan *plan, MkJobOptions *options, guint workers, co
     mk_suite_page_forget(out);
     for (guint i = 0; i < count; i++) {
         jobs[i].run = &g_array_index(plan->runs, MkPlannedRun, i);
-        mk_folder_forget(jobs[i].run->folder);
+        jobs[i].resumed = options->resume && mk_job_resume(&jobs[i], options);
+        suite.resumed_count += jobs[i].resumed;
+        if (!jobs[i].resumed) {
+            mk_folder_forget(jobs[i].run->folder);
+        }
     }
 
     MkExit code = run_jobs(&suite, workers);

@@ -67,13 +67,14 @@ static void add_if_new(JsonArray *files, const char *out, const char *name, gint
 }
 
 gboolean mk_roster_write(const char *out, const GPtrArray *folders, const char *directory,
-                         GError **error)
+                         const MkShards *shards, GError **error)
 {
     gint64 began = written_at(out, MK_ROSTER_NAME);
     g_autoptr(JsonObject) roster = new_roster(TRUE, directory);
     JsonArray *runs = json_array_new();
     JsonArray *files = json_array_new();
 
+    mk_shards_put(roster, shards);
     json_object_set_array_member(roster, "runs", runs);
     json_object_set_array_member(roster, "files", files);
     for (size_t i = 0; i < G_N_ELEMENTS(suite_files); i++) {

@@ -2,7 +2,7 @@
  * `gate` tells that command's results from those that were left, lost or changed. */
 #pragma once
 
-#include "vmm/input/error.h"
+#include "vmm/evidence/shards.h"
 
 #define MK_ROSTER_NAME "suite.json"
 enum { MK_ROSTER_FORMAT = 1 };
@@ -12,7 +12,7 @@ enum { MK_ROSTER_FORMAT = 1 };
  * for here. Both set MK_ERROR_INTERNAL. */
 gboolean mk_roster_begin(const char *out, GError **error);
 gboolean mk_roster_write(const char *out, const GPtrArray *folders, const char *directory,
-                         GError **error);
+                         const MkShards *shards, GError **error);
 
 /* Adds to a set that frees its texts the names that no run's folder may have. */
 void mk_roster_reserve_names(GHashTable *taken);

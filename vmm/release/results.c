@@ -13,6 +13,20 @@ static gboolean is_plain(const char *name)
                                                 G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
 }
 
+static gboolean has_every_shard(JsonObject *roster, GError **error)
+{
+    MkShards shards = {0};
+
+    if (!mk_shards_add(&shards, roster, error)) {
+        return mk_prefix_place(error, &(MkPlace){.file = MK_ROSTER_NAME});
+    }
+
+    g_autofree char *missing = mk_shards_missing(&shards);
+    return missing == NULL ||
+           mk_fail_at(error, &(MkPlace){0},
+                      MK_ROSTER_NAME " says that %s; merge them all with manikin report", missing);
+}
+
 static JsonObject *read_roster(GTree *folder, GError **error)
 {
     GBytes *text = g_tree_lookup(folder, MK_ROSTER_NAME);
@@ -27,6 +41,8 @@ static JsonObject *read_roster(GTree *folder, GError **error)
         cause = "is of a format that this Manikin does not read";
     } else if (!mk_json_truth(roster, "finished")) {
         cause = "says that manikin run did not finish; run it again";
+    } else if (!has_every_shard(roster, error)) {
+        return NULL;
     } else if (mk_json_count(roster, "runs") == 0) {
         cause = "lists no run";
     } else {

@@ -110,7 +110,8 @@ static gboolean write_groups(const GPtrArray *runs, const char *out, GError **er
     return mk_group_tally_write(&tally, out, error);
 }
 
-gboolean mk_merge_write(MkSources *sources, const char *out, GError **error)
+gboolean mk_merge_write(MkSources *sources, const MkChanges *changes, const char *out,
+                        GError **error)
 {
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *roster = g_build_filename(out, MK_ROSTER_NAME, NULL);
@@ -129,12 +130,12 @@ gboolean mk_merge_write(MkSources *sources, const char *out, GError **error)
     }
     if (!well || !write_junit(sources->summaries, out, error) ||
         !write_groups(sources->summaries, out, error) ||
-        !mk_suite_page_write(out, sources->summaries, sources->coverage, error)) {
+        !mk_suite_page_write(out, sources->summaries, sources->coverage, changes, error)) {
         return FALSE;
     }
     if (sources->unvouched != NULL) {
         g_unlink(roster); /* copying must not vouch for what nothing did before */
         return TRUE;
     }
-    return mk_roster_write(out, folders, sources->directory, error);
+    return mk_roster_write(out, folders, sources->directory, &sources->shards, error);
 }

@@ -1,9 +1,10 @@
 /* Makes one folder of results out of several. */
 #pragma once
 
-#include "vmm/report/sources.h"
+#include "vmm/report/changes.h"
 
 /* Copies each run into `out`, which exists and may be one of the sources, and writes all that `run`
- * would have beside them. A run whose name is taken gets a number, in its summary too. Sets
- * MK_ERROR_INTERNAL. */
-gboolean mk_merge_write(MkSources *sources, const char *out, GError **error);
+ * would have beside them. A run whose name is taken gets a number, in its summary too. `changes`
+ * may be NULL. Sets MK_ERROR_INTERNAL. */
+gboolean mk_merge_write(MkSources *sources, const MkChanges *changes, const char *out,
+                        GError **error);

@@ -13,7 +13,7 @@ foreach name, parts : {
 endforeach
 configure_file(output: 'web-text.h', configuration: web_text)
 
-controller_sources += files('assets.c', 'coverage.c', 'html.c', 'merge.c', 'piles.c', 'reach.c',
+controller_sources += files('assets.c', 'changes.c', 'coverage.c', 'html.c', 'merge.c', 'piles.c', 'reach.c',
   'record.c', 'run-page.c', 'section-coverage.c', 'section-pictures.c',
   'section-sweeps.c', 'section-tallies.c',
   'series.c', 'sources.c', 'suite-page.c', 'summary.c', 'timeline.c', 'timeline-data.c', 'track.c')

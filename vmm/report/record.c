@@ -17,6 +17,19 @@ static const char *const general_differences[] = {
     "so this is no clinical or usability evidence.",
 };
 
+/* What a flag says, or else the environment. NULL if that is empty. */
+static const char *stated(const char *flag, const char *variable)
+{
+    const char *text = flag != NULL ? flag : g_getenv(variable);
+
+    return text != NULL && *text != '\0' ? text : NULL;
+}
+
+MkStatement mk_statement_complete(const char *tester, const char *release)
+{
+    return (MkStatement){stated(tester, "MANIKIN_TESTER"), stated(release, "MANIKIN_RELEASE")};
+}
+
 static void put_tools(JsonObject *tools, const MkResult *result, gboolean through_libvirt)
 {
     struct utsname host = {0};

@@ -9,6 +9,9 @@ typedef struct {
     const char *tester, *release;
 } MkStatement;
 
+/* Where a flag is NULL, the environment is asked. */
+MkStatement mk_statement_complete(const char *tester, const char *release);
+
 /* Adds the record's fields to a result's object. `files` is what the run's inputs were read
  * through.
  */

@@ -13,6 +13,11 @@ static gboolean refuse(GError **error, const char *path, const char *cause)
     return mk_fail_at(error, &(MkPlace){.file = g_intern_string(path)}, "%s", cause);
 }
 
+static gboolean refuse_empty(GError **error, const char *folder)
+{
+    return refuse(error, folder, "there is no result in it; name a folder that manikin run wrote");
+}
+
 static gboolean is_kind(const char *folder, const char *name, mode_t kind)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -141,7 +146,9 @@ static gboolean add_listed_runs(MkSources *sources, const char *folder, GError *
     gboolean well =
         roster != NULL &&
         (mk_json_truth(roster, "finished") ||
-         refuse(error, folder, "the command that writes these results has not finished"));
+         refuse(error, folder, "the command that writes these results has not finished")) &&
+        (mk_shards_add(&sources->shards, roster, error) ||
+         mk_prefix_place(error, &(MkPlace){.file = g_intern_string(folder)}));
 
     for (guint i = 0; well && i < mk_json_count(roster, "runs"); i++) {
         const char *name = mk_json_item(roster, "runs", i);
@@ -159,6 +166,9 @@ static gboolean add_listed_runs(MkSources *sources, const char *folder, GError *
         g_autofree char *path = g_build_filename(folder, name, NULL);
 
         well = add_run(sources, path, g_ptr_array_ref(g_hash_table_lookup(files, name)), error);
+    }
+    if (well && mk_json_count(roster, "runs") == 0 && mk_json_object(roster, "shards") == NULL) {
+        return refuse_empty(error, folder);
     }
     if (sources->directory == NULL) {
         sources->directory = g_strdup(mk_json_text(roster, "directory", NULL));
@@ -198,9 +208,25 @@ static gboolean add_folder(MkSources *sources, const char *named, GError **error
     if (!listed && sources->unvouched == NULL) {
         sources->unvouched = g_strdup(named);
     }
-    return (listed ? add_listed_runs : add_found_runs)(sources, folder, error) &&
-           (sources->runs->len > before ||
-            refuse(error, named, "there is no result in it; name a folder that manikin run wrote"));
+    return listed ? add_listed_runs(sources, folder, error)
+                  : add_found_runs(sources, folder, error) &&
+                        (sources->runs->len > before || refuse_empty(error, named));
+}
+
+/* So that no page, count or junit.xml looks whole without them. */
+static void stand_in_for_missing_shards(MkSources *sources)
+{
+    for (guint i = 0; i < sources->shards.count; i++) {
+        if (!sources->shards.held[i]) {
+            g_autofree char *name = g_strdup_printf("Shard %u of %u", i + 1, sources->shards.count);
+            MkSummary *summary = mk_summary_new(NULL, name);
+
+            summary->verdict = MK_INCONCLUSIVE;
+            g_free(summary->reasons[0]);
+            summary->reasons[0] = g_strdup("this shard is missing, and all of its runs with it");
+            g_ptr_array_add(sources->summaries, summary);
+        }
+    }
 }
 
 static gboolean check_each_once(const MkSources *sources, GError **error)
@@ -244,6 +270,7 @@ MkSources *mk_sources_read(char **folders, GError **error)
                                  "Some of the runs were made without --coverage.");
         }
     }
+    stand_in_for_missing_shards(sources);
     return check_each_once(sources, error) ? g_steal_pointer(&sources) : NULL;
 }
 

@@ -1,6 +1,7 @@
 /* The folders of results that `manikin report` is given. They are not trusted. */
 #pragma once
 
+#include "vmm/evidence/shards.h"
 #include "vmm/report/coverage.h"
 #include "vmm/report/summary.h"
 
@@ -11,11 +12,12 @@ typedef struct {
 
 typedef struct {
     GArray *runs;         /* MkSourceRun */
-    GPtrArray *summaries; /* MkSummary, of the same */
+    GPtrArray *summaries; /* MkSummary: of the same, then one for each shard that is missing */
     GPtrArray *folders;   /* that were given, with no link in them */
     MkCoverage *coverage; /* NULL if none has any */
     char *unvouched;      /* the first that has no suite.json, or NULL */
     char *directory;      /* where the first that has one was run, or NULL */
+    MkShards shards;
 } MkSources;
 
 /* Each is a suite's folder, or one run's. Reads every result, and holds each file against the

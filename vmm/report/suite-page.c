@@ -58,6 +58,9 @@ static char *headline(const GPtrArray *runs)
     guint counts[MK_VERDICTS];
 
     mk_summaries_count(runs, counts);
+    if (runs->len == 0) {
+        return g_strdup("This shard has no run");
+    }
     if (runs->len == 1) {
         return g_strdup(counts[MK_PASS] == 1 ? "The run passed" : "The run did not pass");
     }
@@ -225,13 +228,16 @@ static void add_record(GString *page, const GPtrArray *runs)
 }
 
 gboolean mk_suite_page_write(const char *out, const GPtrArray *runs, const MkCoverage *coverage,
-                             GError **error)
+                             const MkChanges *changes, GError **error)
 {
     g_autofree char *title = headline(runs);
     g_autoptr(GString) page = mk_html_open(title, mk_suite_script);
     g_autofree char *lcov = coverage != NULL ? mk_coverage_format(coverage) : NULL;
 
     add_header(page, runs, title, coverage);
+    if (changes != NULL) {
+        mk_section_changes(page, changes);
+    }
     add_runs(page, runs);
     mk_section_sweeps(page, runs);
     mk_section_groups(page, runs);

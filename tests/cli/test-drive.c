@@ -1,0 +1,228 @@
+/* Steps as JSON lines, their answers, and the scenario that records them. */
+#include "tests/cli/puppet.h"
+
+#include <signal.h>
+
+#define BOOT "{'receive': 'boot.*\\\\r\\\\n', 'within': '5ms'}\n{'wait': '5ms'}\n"
+
+/* The lines have ' for ". */
+static void drive(Desk *desk, int code, const char *flags, const char *lines)
+{
+    g_autofree char *json = g_strdelimit(g_strdup(lines), "'", '"');
+
+    write_scenario(desk, "unused.yaml", PASSING);
+    desk_write(desk, "lines", json);
+    if (desk_run(desk, desk_format(desk, "sh -c 'build/manikin drive puppet.yaml %s <lines'",
+                                   flags)) != code) {
+        fail_msg("exit %d\n%s%s", desk->code, desk->out, desk->err);
+    }
+}
+
+static JsonObject *answer(Desk *desk, guint line)
+{
+    g_auto(GStrv) lines = g_strsplit(desk->out, "\n", -1);
+
+    assert_true(line < g_strv_length(lines));
+    return desk_parse_json(desk, lines[line - 1]);
+}
+
+static void each_line_is_answered_with_what_it_asks_for(void **state)
+{
+    Desk *desk = *state;
+
+    drive(desk, PASS, "",
+          "\xef\xbb\xbf" BOOT "{'read': ['led', 'value', 'time'], 'text': 'console'}\r\n\r\n"
+          "{'send': 'say V=12.5\\n'}\n"
+          "{'receive': 'V=(\\\\d+)(x)?\\\\.(\\\\d)', 'within': '9ms'}\n"
+          "{'wait': '1ms'}\n{'send': 'say W=hi\\n'}\n{'wait': '3ms'}\n{'send': 'on 7\\n'}\n"
+          "{'expect': 'led', 'within': '20ms', 'read': ['led', 'value', 'word'], 'text': "
+          "['console']}");
+    assert_fields(desk, answer(desk, 1), "outcome", "pass", "over", "false", NULL);
+    assert_fields(desk, answer(desk, 3), "outcome", "done", "signals.led", "false", "signals.value",
+                  "null", NULL);
+    assert_contains(field(desk, answer(desk, 3), "text.console"), "boot");
+    assert_fields(desk, answer(desk, 5), "match", "V=12.5", "match_hex", "563d31322e35", "groups.0",
+                  "12", "groups.1", "null", "groups.2", "5", NULL);
+    assert_fields(desk, answer(desk, 10), "outcome", "pass", "signals.led", "true", "signals.value",
+                  "12.5", "signals.word", "hi", "text_hex.console", "563d31322e350d0a573d68690d0a",
+                  NULL);
+    assert_fields(desk, answer(desk, 11), "verdict", "pass", "virtual_seconds",
+                  field(desk, answer(desk, 10), "seconds"), NULL);
+}
+
+/* The key, the past of a signal and the gauge all have to be set up at power-on. */
+static void the_recording_is_the_scenario_of_the_same_steps(void **state)
+{
+    Desk *desk = *state;
+    const char *digest =
+        field(desk,
+              run_scenario(desk, PASS,
+                           "seed: 7\nsteps: [{receive: 'boot.*\\r\\n', within: 5ms}, wait: 5ms, "
+                           "set: {skin.temperature: 30}, "
+                           "wait: 5ms, set: {skin.temperature: 33}, {press: key, for: 4ms}, "
+                           "{receive: key=1}, expect: 'change(skin.temperature, 6ms) == 3']"),
+              "digest");
+
+    drive(desk, PASS, "--seed 7 --name 'a/b' --firmware " PROGRAM("puppet"),
+          BOOT
+          "{'set': {'skin.temperature': 30}}\n{'wait': '5ms'}\n{'set': {'skin.temperature': 33}}\n"
+          "{'press': 'key', 'for': '4ms'}\n{'receive': 'key=1'}\n"
+          "{'expect': 'change(skin.temperature, 6ms) == 3', 'read': 'cpu.awake'}\n");
+    assert_fields(desk, answer(desk, 8), "outcome", "pass", NULL);
+    assert_true(json_object_get_double_member(
+                    json_object_get_object_member(answer(desk, 8), "signals"), "cpu.awake") > 0);
+    assert_fields(desk, answer(desk, 9), "digest", digest, "name", "a/b", "seed", "7", NULL);
+    desk_manikin(desk, PASS, "run manikin-out/a_b/scenario.yaml --json --out again");
+    assert_fields(desk, answer(desk, 1), "digest", digest, NULL);
+    assert_int_equal(desk_run(desk, "rm lines puppet.yaml manikin-out/a_b/scenario.yaml"), 0);
+    desk_manikin(desk, PASS, "replay manikin-out/a_b/replay.zip");
+}
+
+static void a_bad_line_is_answered_with_its_mistake_and_loses_nothing(void **state)
+{
+    static const struct {
+        const char *line, *cause;
+    } bad[] = {
+        {"{'wiat': '1s'}", "wait"},
+        {"{'wait': ", "column"},
+        {"[1]", "expected one step"},
+        {"{'wait': '1s', 'read': 'lde'}", "led"},
+        {"{'wait': '1s', 'text': 'konsole'}", "console"},
+        {"{'press': 'key', 'for': 'long'}", "column 25"},
+        {"{'snapshot': 'here'}", "twice"},
+        {"{'scenario': {'allow': 'cpu-fault'}}", "first line"},
+        {"\xff\x1b", "UTF-8"},
+    };
+    Desk *desk = *state;
+    g_autoptr(GString) lines = g_string_new(BOOT "{'snapshot': 'here'}\n");
+    g_autofree char *long_line = g_strnfill(2 << 20, 'x');
+
+    drive(desk, PASS, "", BOOT "{'snapshot': 'here'}\n{'wait': '1ms'}");
+
+    const char *digest = field(desk, answer(desk, 5), "digest");
+    for (size_t i = 0; i < G_N_ELEMENTS(bad); i++) {
+        g_string_append_printf(lines, "%s\n", bad[i].line);
+    }
+    g_string_append_printf(lines, "%s\n{'wait': '1ms'}\n", long_line);
+    drive(desk, MISTAKE, "", lines->str);
+    for (guint i = 0; i < G_N_ELEMENTS(bad); i++) {
+        assert_fields(desk, answer(desk, 4 + i), "outcome", "mistake", "over", "false", NULL);
+        assert_contains(field(desk, answer(desk, 4 + i), "reasons.0"), bad[i].cause);
+    }
+    assert_contains(field(desk, answer(desk, 4 + G_N_ELEMENTS(bad)), "reasons.0"), "limit");
+    assert_fields(desk, answer(desk, 6 + G_N_ELEMENTS(bad)), "verdict", "pass", "digest", digest,
+                  NULL);
+    drive(desk, MISTAKE, "", "{'read': 'led'}\n");
+    assert_true(exists(desk, "manikin-out/drive/result.json"));
+}
+
+static void a_step_that_would_change_an_earlier_answer_is_refused(void **state)
+{
+    Desk *desk = *state;
+
+    /* The oximeter pulls this pin up, so it is active until something holds it. */
+    desk_write(desk, "puppet.yaml",
+               "manikin: 1\nchip: stm32f407\ncrystal: 8MHz\npins: {key: PA0}\n"
+               "firmware: build/images/oximeter/oximeter.elf");
+    drive(desk, MISTAKE, "",
+          "{'wait': '50ms'}\n{'read': 'key'}\n{'press': 'key'}\n{'wait': '1ms'}");
+    assert_contains(field(desk, answer(desk, 3), "reasons.0"), "would change an earlier answer");
+    assert_fields(desk, answer(desk, 5), "verdict", "pass", "virtual_seconds",
+                  field(desk, answer(desk, 4), "seconds"), NULL);
+}
+
+static void a_failed_step_ends_the_run(void **state)
+{
+    Desk *desk = *state;
+
+    drive(desk, FAIL, "",
+          BOOT "{'expect': 'led', 'within': '5ms'}\n{'wait': '1s'}\n{'read': 'led'}");
+    assert_fields(desk, answer(desk, 3), "outcome", "fail", "over", "true", NULL);
+    assert_contains(field(desk, answer(desk, 3), "reasons.0"), "expected led within 5 ms");
+    assert_fields(desk, answer(desk, 4), "outcome", "not run", NULL);
+    assert_fields(desk, answer(desk, 5), "signals.led", "false", NULL);
+    assert_fields(desk, answer(desk, 6), "verdict", "fail", NULL);
+    desk_manikin(desk, PASS, "replay manikin-out/drive/replay.zip");
+}
+
+static void checks_hold_over_the_whole_exchange(void **state)
+{
+    Desk *desk = *state;
+
+    drive(desk, FAIL, "",
+          "{'scenario': {'checks': [{'never': 'led'}]}}\n" BOOT
+          "{'send': 'on 1\\n'}\n{'wait': '9ms'}");
+    assert_fields(desk, answer(desk, 5), "outcome", "fail", NULL);
+    drive(desk, INCONCLUSIVE, "", "{'scenario': {'checks': [{'never': 'value > 1'}]}}\n" BOOT);
+}
+
+/* Starts `drive`, has one step answered, and then does something else. */
+static int drive_and_then(Desk *desk, const char *flags, const char *deed)
+{
+    write_scenario(desk, "unused.yaml", PASSING);
+    desk_write(
+        desk, "script",
+        desk_format(
+            desk,
+            "rm -f in out; mkfifo in out; cp " PROGRAM(
+                "puppet") " app.elf\n"
+                          "build/manikin drive puppet.yaml --firmware app.elf %s <in >out &\n"
+                          "exec 3>in 4<out; echo '{\"wait\": \"7ms\"}' >&3; read -r answer <&4\n"
+                          "%s\nexec 3>&-; wait $!",
+            flags, deed));
+    return desk_run(desk, "sh script");
+}
+
+static void an_exchange_that_is_cut_short_is_recorded(void **state)
+{
+    Desk *desk = *state;
+
+    assert_int_equal(
+        drive_and_then(desk, "--name dead", "exec 4<&-; echo '{\"wait\": \"8ms\"}' >&3"), BROKEN);
+    assert_fields(desk, desk_read_json(desk, "manikin-out/dead/result.json"), "steps.1.outcome",
+                  "done", NULL);
+    assert_int_equal(drive_and_then(desk, "--name dead", "kill $!; cat <&4"), 128 + SIGTERM);
+    assert_contains(desk_read(desk, "manikin-out/dead/scenario.yaml"), "7ms");
+    assert_false(exists(desk, "manikin-out/dead/result.json"));
+}
+
+static void firmware_that_changes_during_the_exchange_gives_no_pass(void **state)
+{
+    Desk *desk = *state;
+
+    assert_int_equal(drive_and_then(desk, "", "cp build/images/oximeter/oximeter.elf app.elf"),
+                     BROKEN);
+    assert_contains(desk_read(desk, "manikin-out/drive/result.json"),
+                    "does not repeat the exchange");
+}
+
+static void the_pytest_example_passes_and_its_bundle_replays(void **state)
+{
+    Desk *desk = *state;
+
+    desk_run(desk, "env MANIKIN=build/manikin PYTHONDONTWRITEBYTECODE=1 pytest-3 -q -p "
+                   "no:cacheprovider source/examples/pytest");
+    assert_contains(desk->out, "2 passed");
+    assert_int_equal(desk->code, 0);
+    desk_manikin(desk, PASS,
+                 "replay "
+                 "manikin-out/test_a_signed_order_starts_the_pump/"
+                 "test_a_signed_order_starts_the_pump/replay.zip");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        desk_test(each_line_is_answered_with_what_it_asks_for),
+        desk_test(the_recording_is_the_scenario_of_the_same_steps),
+        desk_test(a_bad_line_is_answered_with_its_mistake_and_loses_nothing),
+        desk_test(a_step_that_would_change_an_earlier_answer_is_refused),
+        desk_test(a_failed_step_ends_the_run),
+        desk_test(checks_hold_over_the_whole_exchange),
+        desk_test(an_exchange_that_is_cut_short_is_recorded),
+        desk_test(firmware_that_changes_during_the_exchange_gives_no_pass),
+        desk_test(the_pytest_example_passes_and_its_bundle_replays),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,1 @@
+controller_sources += files('exchange.c', 'needs.c', 'request.c', 'take.c')

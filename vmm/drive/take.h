@@ -1,0 +1,30 @@
+/* One session from power-on, which is given its steps one by one and says how each came out. */
+#pragma once
+
+#include "vmm/drive/request.h"
+#include "vmm/runner/run.h"
+
+typedef struct MkTake MkTake;
+
+/* Takes the scenario, and sets up all that its steps need, but runs none. `signals` holds the guint
+ * of all that will be read. Trouble shows in the answers. */
+MkTake *mk_take_new(MkScenario *scenario, const GArray *signals, const MkRunOptions *options);
+void mk_take_free(MkTake *take);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkTake, mk_take_free)
+
+/* Adds to the scenario a step that has no mistake, and needs nothing new. */
+void mk_take_extend(MkTake *take, MkLoader *loader, const MkYaml *step);
+
+/* Runs the scenario's next step if the request has one, and returns the line that answers it. */
+char *mk_take_answer(MkTake *take, const MkRequest *request);
+
+/* The line for a request that was not carried out. `take` is NULL before the first. */
+char *mk_take_refuse(const MkTake *take, const char *outcome, const char *reason);
+
+gboolean mk_take_is_over(const MkTake *take);
+
+/* MK_BROKEN or MK_INCONCLUSIVE if trouble or a limit stopped it, and otherwise MK_PASS. */
+MkVerdict mk_take_mishap(const MkTake *take);
+
+/* NULL after a mishap. */
+char *mk_take_digest(MkTake *take);
