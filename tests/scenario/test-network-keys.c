@@ -103,6 +103,24 @@ static void steps_talk_over_uarts_peers_connections_and_the_wire(void **state G_
     assert_int_equal(steps[5]->target, steps[0]->target);
 }
 
+static void anchors_and_choices_that_are_meant_are_taken(void **state G_GNUC_UNUSED)
+{
+    static const char *const patterns[] = {
+        "^DOE\\^JANE$", "a\\r^b",       "a\\x0d^b",      "a\\015^b",   "a[b^|$c]",   "a[^|]",
+        "\\Qa^b|$c\\E", "(a|^b|(c|d))", "a[[:alpha:]^]", "OBX\\|\\$1", "a$\\r\\n^b", "([)]|a)",
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        g_autofree char *text = g_strdup_printf(
+            SCENARIO "checks: [never_sent: '%s']\nsteps: [{receive: '%s', from: emr}, "
+                     "{receive: 'a|b', from: bird}]",
+            patterns[i], patterns[i]);
+        g_auto(Loaded) loaded = load_scenario(text);
+
+        assert_loaded(&loaded);
+    }
+}
+
 static void mistakes_in_network_steps_are_named(void **state G_GNUC_UNUSED)
 {
     static const Mistake mistakes[] = {
@@ -117,6 +135,12 @@ static void mistakes_in_network_steps_are_named(void **state G_GNUC_UNUSED)
         {"steps: [close: `line]", "no connection"},
         {"steps: [set: {`network.link: false}]", "inject a fault"},
         {"checks: [never_sent: `'a*']\nsteps: [wait: 1s]", "need a character"},
+        {"checks: [never_sent: `'DOE^JANE']\nsteps: [wait: 1s]", "write \\^"},
+        {"checks: [never_sent: `'x|(\\d+^MRN)']\nsteps: [wait: 1s]", "write \\^"},
+        {"checks: [never_sent: `'$GPGGA']\nsteps: [wait: 1s]", "write \\$"},
+        {"steps: [{receive: `'ORU^R01', from: emr}]", "write \\^"},
+        {"steps: [{receive: `'OBX|1|NM', from: emr}]", "write \\|"},
+        {"steps: [{receive: `'OBX\\|(1)|(NM)', from: emr}]", "write \\|"},
         {0},
     };
 
@@ -130,6 +154,7 @@ int main(void)
         cmocka_unit_test(a_network_has_what_its_file_says_in_either_letter_case),
         cmocka_unit_test(mistakes_in_a_network_are_named),
         cmocka_unit_test(steps_talk_over_uarts_peers_connections_and_the_wire),
+        cmocka_unit_test(anchors_and_choices_that_are_meant_are_taken),
         cmocka_unit_test(mistakes_in_network_steps_are_named),
     };
 

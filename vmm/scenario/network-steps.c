@@ -82,9 +82,44 @@ static gboolean read_frames(const MkYaml *node, MkStep *step, GError **error)
     return TRUE;
 }
 
-static gboolean check_stream(const MkDevice *device, const MkYaml *name, const MkStep *step,
-                             GError **error)
+/* The pieces of a regular expression in which ^, $ and | are plain characters. */
+#define QUOTED                                                                                     \
+    "(?:\\\\Q.*?(?:\\\\E|\\z)|\\\\(?:x[[:xdigit:]]{0,2}|[cpP].|\\d+|.)|"                           \
+    "\\[\\^?\\]?(?:\\[:\\^?\\w+:\\]|\\\\.|[^]])*+\\]|\\(\\?#[^)]*\\))"
+#define PASS_OVER "(*SKIP)(*FAIL)"
+
+static gboolean is_written_with(const MkYaml *pattern, const char *mistake)
 {
+    return g_regex_match_simple(mistake, pattern->text, G_REGEX_RAW | G_REGEX_DOTALL, 0);
+}
+
+gboolean mk_check_anchors(const MkYaml *pattern, GError **error)
+{
+    if (is_written_with(pattern, "(?:\\\\[dw]|[[:alnum:]])\\+?\\^|" QUOTED PASS_OVER)) {
+        return mk_fail_at(error, &pattern->place,
+                          "^ means the start of a line, so it cannot match after a letter or "
+                          "digit; write \\^ for the character");
+    }
+    return !is_written_with(pattern, "\\$[[:alnum:]](?![?*{])|" QUOTED PASS_OVER) ||
+           mk_fail_at(error, &pattern->place,
+                      "$ means the end of a line, so it cannot match before a letter or digit; "
+                      "write \\$ for the character, or declare the name under \"vary\"");
+}
+
+/* A piece of a message that is pasted as it stands would be matched by any one of its fields. */
+static gboolean check_hl7_pattern(const MkYaml *pattern, GError **error)
+{
+    return !is_written_with(pattern,
+                            "\\||(?:" QUOTED "|(\\((?:" QUOTED "|(?1)|[^()])*+\\)))" PASS_OVER) ||
+           mk_fail_at(error, &pattern->place,
+                      "| means \"or\" here; write \\| for HL7's separator, or put the choices in "
+                      "parentheses");
+}
+
+static gboolean check_stream(const MkDevice *device, const MkYaml *node, const MkYaml *name,
+                             const MkStep *step, GError **error)
+{
+    const MkYaml *pattern = mk_yaml_find(node, "receive");
     const MkDeviceStream *stream = &g_array_index(device->streams, MkDeviceStream, step->target);
     const MkPeerPlan *peer = &device->network->peers[stream->peer];
 
@@ -93,6 +128,10 @@ static gboolean check_stream(const MkDevice *device, const MkYaml *name, const M
                           "%s listens on no port; give it \"listen\", or name a connection that "
                           "a \"connect\" step has made",
                           stream->name);
+    }
+    if (pattern != NULL) {
+        return mk_check_anchors(pattern, error) &&
+               (stream->protocol != 0 || !peer->speaks_hl7 || check_hl7_pattern(pattern, error));
     }
     return stream->protocol != MK_IP_UDP || step->bytes == NULL ||
            g_bytes_get_size(step->bytes) <= MK_DATAGRAM_LIMIT ||
@@ -134,6 +173,6 @@ gboolean mk_read_route(MkReader *reader, const MkYaml *node, void *target, GErro
     }
     step->medium = MK_MEDIUM_STREAM;
     return mk_find_named(device->streams, "", name->text, NULL, &step->target, NULL)
-               ? check_stream(device, name, step, error)
+               ? check_stream(device, node, name, step, error)
                : fail_route(device, name, error);
 }

@@ -12,3 +12,7 @@ gboolean mk_read_closed(MkReader *reader, const MkYaml *node, void *target, GErr
 
 /* For the whole mapping of a `send` or `receive`: sets `medium` and `target`, and `frames`. */
 gboolean mk_read_route(MkReader *reader, const MkYaml *node, void *target, GError **error);
+
+/* No MkRead. Refuses a valid regular expression with a ^ or $ that can never match, as in a name
+ * that is pasted from an HL7 message. */
+gboolean mk_check_anchors(const MkYaml *pattern, GError **error);

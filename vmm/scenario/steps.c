@@ -429,7 +429,7 @@ static const MkKey whenever_keys[] = {
 static gboolean read_marker(MkReader *reader, const MkYaml *node, void *target, GError **error)
 {
     return reader->device->network != NULL
-               ? read_pattern(reader, node, target, error)
+               ? read_pattern(reader, node, target, error) && mk_check_anchors(node, error)
                : mk_fail_at(error, &node->place,
                             "this watches the network, and the device has none");
 }
