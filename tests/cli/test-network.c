@@ -83,6 +83,22 @@ static void every_attempt_to_get_out_is_logged_and_fails_unless_allowed(void **s
     assert_fields(desk, result, "incidents.0.allowed", "true", NULL);
 }
 
+static void a_record_system_that_got_nothing_vouches_for_nothing(void **state)
+{
+    Desk *desk = *state;
+    JsonObject *result =
+        run_monitor(desk, INCONCLUSIVE,
+                    "checks: [never: standby.malformed > 0, never: standby.repeats > 0,\n"
+                    "  never: standby.doubled > 0, never: emr.longest_gap > 3s]\n"
+                    "steps: [{expect: emr.observations == 1, within: 4s},\n"
+                    "  expect: emr.malformed + emr.repeats + emr.doubled + standby.messages == 0]");
+
+    for (int i = 0; i < 4; i++) {
+        assert_fields(desk, result, desk_format(desk, "checks.%d.outcome", i), "inconclusive",
+                      NULL);
+    }
+}
+
 static void a_marker_fails_when_it_is_sent_and_is_untested_while_nothing_is(void **state)
 {
     Desk *desk = *state;
@@ -234,6 +250,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         desk_test(tshark_and_python_hl7_read_what_the_monitor_sent),
         desk_test(every_attempt_to_get_out_is_logged_and_fails_unless_allowed),
+        desk_test(a_record_system_that_got_nothing_vouches_for_nothing),
         desk_test(a_marker_fails_when_it_is_sent_and_is_untested_while_nothing_is),
         desk_test(a_marker_is_found_across_two_segments),
         desk_test(connect_tells_acceptance_refusal_and_silence_apart),

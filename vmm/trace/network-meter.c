@@ -6,8 +6,8 @@ void mk_network_meter_start(MkTrace *trace)
         const MkSignal *signal = mk_signals_describe(trace->signals, i);
 
         if (signal->source == MK_SIGNAL_NETWORK &&
-            signal->index !=
-                mk_network_signal_index(signal->input, MK_NETWORK_SIGNAL_CLOCK_ERROR)) {
+            signal->index <=
+                mk_network_signal_index(signal->input, MK_NETWORK_SIGNAL_OBSERVATIONS)) {
             mk_signals_set_number(trace->signals, i, 0, 0);
         }
     }
@@ -26,6 +26,30 @@ void mk_network_meter_take_link(MkTrace *trace, const MkEvent *event)
     set_signal(trace, event->time, 0, MK_NETWORK_SIGNAL_LINK, event->value);
 }
 
+/* A count of flaws is missing until something has come that could have had the flaw, so that no
+ * check on it passes in silence. */
+static void start_counting_flaws(MkTrace *trace, const MkNetworkEvent *event)
+{
+    static const struct {
+        MkNetworkSignal flaws, among;
+    } counts[] = {
+        {MK_NETWORK_SIGNAL_MALFORMED, MK_NETWORK_SIGNAL_MESSAGES},
+        {MK_NETWORK_SIGNAL_REPEATS, MK_NETWORK_SIGNAL_MESSAGES},
+        {MK_NETWORK_SIGNAL_DOUBLED, MK_NETWORK_SIGNAL_OBSERVATIONS},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        if (event->signal == counts[i].among) {
+            guint signal = mk_signals_find(trace->signals, MK_SIGNAL_NETWORK,
+                                           mk_network_signal_index(event->peer, counts[i].flaws));
+
+            if (mk_signals_last_value(trace->signals, signal) < 0) {
+                mk_signals_set_number(trace->signals, signal, event->time, 0);
+            }
+        }
+    }
+}
+
 /* The link is the PHY's to tell, since it takes time to negotiate. */
 static void take_signal(MkTrace *trace, const MkNetworkEvent *event)
 {
@@ -35,6 +59,7 @@ static void take_signal(MkTrace *trace, const MkNetworkEvent *event)
                (event->signal <= MK_NETWORK_SIGNAL_BYTES ||
                 trace->device->network->peers[event->peer].speaks_hl7)) {
         set_signal(trace, event->time, event->peer, event->signal, event->value);
+        start_counting_flaws(trace, event);
     }
 }
 

@@ -4,7 +4,7 @@
 #include "vmm/network/event.h"
 #include "vmm/trace/trace.h"
 
-/* Gives the network's signals their first values. */
+/* Gives the network's signals their first values, but for those that judge messages. */
 void mk_network_meter_start(MkTrace *trace);
 
 /* For MK_EVENT_LINK. */
