@@ -186,6 +186,27 @@ static void any_bytes_come_back_from_the_yaml_that_is_written(void **state)
     }
 }
 
+static void lint_finds_a_misspelt_name_but_takes_all_that_a_boot_may_offer(void **state)
+{
+    static const char *const mistakes[][2] = {
+        {"{only: [consol]}", "s.yaml:8:18: no source \"consol\"; did you mean \"console\"?"},
+        {"{except: [skn]}", "did you mean \"skin\"?"},
+        {"{also: [bitflip]}", "did you mean \"bit-flip\"?"},
+        {"{only: console, except: console}", "leave nothing to vary"},
+        {"{from: ready}", "no step is \"snapshot: ready\""},
+    };
+    Desk *desk = *state;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+        write_safe(desk, desk_format(desk, "explore: %s\nsteps: [wait: 1ms]", mistakes[i][0]));
+        desk_manikin(desk, MISTAKE, "lint s.yaml");
+        assert_contains(desk->err, mistakes[i][1]);
+    }
+    write_safe(desk, "explore: {only: keys, except: unplug into skin, also: bit-flip, from: up}\n"
+                     "steps: [wait: 1ms, snapshot: up]");
+    desk_manikin(desk, PASS, "lint s.yaml");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +215,7 @@ int main(void)
         desk_test(what_no_firmware_could_withstand_is_left_out_unless_asked_for),
         desk_test(falsified_data_excuses_only_a_check_of_what_is_really_so),
         desk_test(any_bytes_come_back_from_the_yaml_that_is_written),
+        desk_test(lint_finds_a_misspelt_name_but_takes_all_that_a_boot_may_offer),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

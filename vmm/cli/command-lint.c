@@ -1,6 +1,20 @@
 #include "vmm/cli/command.h"
 #include "vmm/cli/documents.h"
 #include "vmm/evidence/text.h"
+#include "vmm/explore/start.h"
+
+/* A search takes only the first combination. */
+static gboolean check_search(const MkScenarioFile *file, GError **error)
+{
+    g_autoptr(MkYaml) tree = mk_scenario_file_tree(file, 0);
+
+    if (mk_yaml_find(tree, "explore") == NULL) {
+        return TRUE;
+    }
+
+    g_autoptr(MkScenario) scenario = mk_scenario_new(file, 0);
+    return mk_start_check(scenario, tree, error);
+}
 
 static gboolean lint(MkLoader *loader, const char *path, GError **error)
 {
@@ -17,12 +31,13 @@ static gboolean lint(MkLoader *loader, const char *path, GError **error)
     }
 
     g_autoptr(MkScenarioFile) file = mk_scenario_file_load(loader, path, error);
-    if (file != NULL) {
-        guint runs = mk_scenario_file_count(file);
-
-        printf("%s: a scenario of %u run%s with no mistake\n", shown, runs, runs == 1 ? "" : "s");
+    if (file == NULL || !check_search(file, error)) {
+        return FALSE;
     }
-    return file != NULL;
+
+    guint runs = mk_scenario_file_count(file);
+    printf("%s: a scenario of %u run%s with no mistake\n", shown, runs, runs == 1 ? "" : "s");
+    return TRUE;
 }
 
 MkExit mk_command_lint(const MkCommandType *command, GStrv *arguments)

@@ -134,6 +134,17 @@ MkStart *mk_start_new(const MkBoot *whole, GError **error)
     return g_steal_pointer(&start);
 }
 
+gboolean mk_start_check(const MkScenario *scenario, const MkYaml *tree, GError **error)
+{
+    MkBooted widest = {.streams = scenario->device->streams->len};
+    guint count = 0;
+
+    memset(&widest.free_pins, 0xFF, sizeof widest.free_pins);
+
+    g_autoptr(MkSpace) space = mk_space_new(scenario, &widest, error);
+    return space != NULL && count_boot_steps(scenario, mk_yaml_find(tree, "steps"), &count, error);
+}
+
 void mk_start_free(MkStart *start)
 {
     g_clear_pointer(&start->sequel, mk_yaml_unref);

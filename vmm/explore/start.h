@@ -20,5 +20,9 @@ MkStart *mk_start_new(const MkBoot *whole, GError **error);
 void mk_start_free(MkStart *start);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkStart, mk_start_free)
 
+/* Finds the mistakes under `explore` that show without a boot: every pin is taken for a possible
+ * key, and every connection for made. Sets MK_ERROR_INPUT. */
+gboolean mk_start_check(const MkScenario *scenario, const MkYaml *tree, GError **error);
+
 /* The scenario that boots the device and then runs the case, which may be NULL. */
 MkYaml *mk_start_with_case(const MkStart *start, const MkYaml *steps);
