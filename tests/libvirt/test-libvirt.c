@@ -125,6 +125,16 @@ static void an_interrupt_ends_an_embedded_suite_in_good_order(void **state)
     assert_contains(desk->out, "exit 143");
 }
 
+static void an_embedded_root_may_have_a_space_but_no_comma(void **state)
+{
+    on_host(*state, "user", "embed",
+            "./manikin boot flood.elf --chip stm32f407 --for 1ms --connect \"$uri a\" >/dev/null\n"
+            "test -f 'embed a/libvirt.log'\n");
+    desk_manikin(*state, MISTAKE, "doctor --connect qemu:///embed?root=%s",
+                 desk_path(*state, "a,b"));
+    assert_contains(((Desk *)*state)->err, "cannot pass the comma");
+}
+
 static void libvirts_errors_come_with_their_mend(void **state)
 {
     Desk *desk = *state;
@@ -194,6 +204,7 @@ int main(void)
         desk_test(a_system_launch_is_the_same_sealed_and_dies_with_manikin),
         desk_test(virsh_shows_pauses_and_ends_a_run),
         desk_test(an_interrupt_ends_an_embedded_suite_in_good_order),
+        desk_test(an_embedded_root_may_have_a_space_but_no_comma),
         desk_test(libvirts_errors_come_with_their_mend),
         desk_test(root_is_told_which_account_or_permission_libvirt_lacks),
         desk_test(only_local_uris_are_taken),

@@ -34,7 +34,6 @@ int mk_embedded_prepare(const char *root, GError **error)
     g_autofree char *etc = g_build_filename(root, "etc", NULL);
     g_autofree char *path = g_build_filename(etc, "qemu.conf", NULL);
     g_autofree char *text = g_strdup_printf(configuration, geteuid(), getegid());
-    g_autofree char *log = g_strdup_printf("3:file:%s/libvirt.log", root);
     int lock = g_mkdir_with_parents(etc, 0700) == 0 ? open(root, O_RDONLY | O_CLOEXEC) : -1;
 
     if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) != 0 ||
@@ -47,6 +46,9 @@ int mk_embedded_prepare(const char *root, GError **error)
     }
     forget_old_domains(root, "run/qemu");
     forget_old_domains(root, "log/qemu");
+
+    /* libvirt splits this setting at spaces, which the root's name may have. */
+    g_autofree char *log = g_strdup_printf("3:file:/proc/%d/fd/%d/libvirt.log", getpid(), lock);
     g_setenv("LIBVIRT_LOG_OUTPUTS", log, FALSE);
     return lock;
 }

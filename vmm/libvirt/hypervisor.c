@@ -67,13 +67,23 @@ MkHypervisor *mk_hypervisor_open(const char *uri, GError **error)
     if (!parse_uri(uri, &root, error) || !mk_libvirt_load(&hypervisor->libvirt, error)) {
         return NULL;
     }
+    if (root != NULL && strchr(root, ',') != NULL) {
+        g_set_error(
+            error, MK_ERROR, MK_ERROR_INPUT,
+            "--connect: libvirt cannot pass the comma in \"%s\" on to QEMU; name another root",
+            root);
+        return NULL;
+    }
     if (root != NULL) {
         hypervisor->lock = mk_embedded_prepare(root, error);
         if (hypervisor->lock < 0) {
             return NULL;
         }
     }
-    connect_without_signals(hypervisor, uri);
+
+    /* A folder's name comes as the shell gave it, spaces and all. */
+    g_autofree char *escaped = g_uri_escape_string(uri, ":/?=+%", FALSE);
+    connect_without_signals(hypervisor, escaped);
     if (hypervisor->connection == NULL) {
         mk_libvirt_fail(&hypervisor->libvirt, what, error);
         return NULL;
