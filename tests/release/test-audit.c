@@ -45,6 +45,8 @@ static void standard_tools_verify_a_package_as_the_manual_says(void **state)
     assert_contains(desk->out, "all 3 runs repeat");
     assert_audit(desk, FAIL, "p.zip --signers signers --firmware " PROGRAM("flood"),
                  "is NOT what was tested");
+    desk_manikin(desk, MISTAKE, "audit p.zip --signers key");
+    assert_contains(desk->err, "key: this is a private key");
 }
 
 static void assert_named(Desk *desk, const char *script, const char *name)

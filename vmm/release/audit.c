@@ -10,6 +10,16 @@
 enum { SIGNERS_LIMIT = 16 << 20 };
 #define CLOCK_SLACK G_TIME_SPAN_HOUR
 
+static gboolean check_not_private(GBytes *trusted, const char *path, GError **error)
+{
+    const char *text = g_bytes_get_data(trusted, NULL);
+
+    return text == NULL ||
+           g_strstr_len(text, (gssize)g_bytes_get_size(trusted), " PRIVATE KEY-----") == NULL ||
+           mk_fail_at(error, &(MkPlace){.file = path},
+                      "this is a private key; --signers takes its public half, the .pub file");
+}
+
 static gboolean rule_on_signer(GTree *package, const char *signers, GArray *rulings, GError **error)
 {
     g_autoptr(MkFiles) disk = mk_files_new();
@@ -19,7 +29,7 @@ static gboolean rule_on_signer(GTree *package, const char *signers, GArray *ruli
     GBytes *signature = g_tree_lookup(package, MK_PACKAGE_SIGNATURE);
     g_auto(MkSigner) signer = {0};
 
-    if ((signers != NULL && trusted == NULL) ||
+    if ((signers != NULL && (trusted == NULL || !check_not_private(trusted, signers, error))) ||
         (manifest != NULL && signature != NULL &&
          !mk_signature_check(manifest, signature, trusted, &signer, error))) {
         return FALSE;
