@@ -75,8 +75,8 @@ static void print_reduction(const MkReduction *reduction, const MkYaml *tree, co
         return;
     }
     mk_print_line("%s", "");
-    mk_print_line("Shrunk from %u to %u steps: %s", mk_yaml_count(mk_yaml_find(tree, "steps")),
-                  reduction->steps, reduction->scenario);
+    mk_print_line("Shrunk from %u to %u step%s: %s", mk_yaml_count(mk_yaml_find(tree, "steps")),
+                  reduction->steps, reduction->steps == 1 ? "" : "s", reduction->scenario);
     if (cause->kind == MK_CAUSE_STEP && reducer->shrinking.good == NULL) {
         puts("What failed is a step, which may have lost a premise. --good FIRMWARE rules that "
              "out.");
