@@ -60,10 +60,26 @@ static void add_titles(GString *page, const MkSummary *first, const MkPiles *col
     g_string_append(page, "</tr></thead>");
 }
 
-static void add_grid(GString *page, const GPtrArray *runs)
+/* A name that holds a value of `vary` is true of only some of the runs. */
+static char *title_of(const GPtrArray *runs)
 {
     const MkSummary *first = runs->pdata[0];
     g_autofree char *title = mk_summary_title(first);
+
+    for (guint i = 1; i < runs->len; i++) {
+        g_autofree char *other = mk_summary_title(runs->pdata[i]);
+
+        if (!g_str_equal(title, other)) {
+            return mk_scenario_stem(first->scenario);
+        }
+    }
+    return g_steal_pointer(&title);
+}
+
+static void add_grid(GString *page, const GPtrArray *runs)
+{
+    const MkSummary *first = runs->pdata[0];
+    g_autofree char *title = title_of(runs);
     g_autoptr(MkPiles) rows = mk_piles_new();
     g_autoptr(MkPiles) columns = mk_piles_new();
     guint counts[MK_VERDICTS];

@@ -73,12 +73,11 @@ void mk_series_add(MkSeries *series, const MkCorner *corner, MkTime focus)
 {
     GArray *points = series->points;
     MkPoint point = {corner->time, corner->value, corner->slope != 0, false};
-    MkPoint *last = points->len > 0 ? &g_array_index(points, MkPoint, points->len - 1) : NULL;
 
     /* As for the checks, the last value of an instant counts. The end of a slope has to stay. */
-    if (last != NULL && last->time == point.time && (points->len == 1 || !last[-1].moving)) {
-        *last = point;
-        return;
+    if (points->len > 0 && g_array_index(points, MkPoint, points->len - 1).time == point.time &&
+        (points->len == 1 || !g_array_index(points, MkPoint, points->len - 2).moving)) {
+        g_array_set_size(points, points->len - 1);
     }
     if (points->len == MK_SERIES_LIMIT) {
         mk_series_thin(series, MK_SERIES_LIMIT / 2, focus);

@@ -1,5 +1,5 @@
 /* What the scripts of both pages use. Text only ever goes in as text, never as markup. */
-/* exported byId, valueOf, make */
+/* exported byId, chosenIn, make */
 
 /** @param {string} id @returns {HTMLElement} */
 function byId(id) {
@@ -10,7 +10,7 @@ function byId(id) {
  * What a field holds; nothing if the page lacks it.
  * @param {string} id @returns {string}
  */
-function valueOf(id) {
+function chosenIn(id) {
     const field = /** @type {HTMLInputElement | null} */ (document.getElementById(id));
 
     return field === null ? '' : field.value;

@@ -10,10 +10,10 @@ let unfolded = false;
 function isChosen(row) {
     const text = (row.textContent || '').toLowerCase();
 
-    return ['', row.dataset.verdict].includes(valueOf('by-verdict')) &&
-        valueOf('search').toLowerCase().split(' ').every(word => text.includes(word)) &&
-        ['covers', 'tags', 'patient_groups'].every(list => valueOf(`by-${list}`) === '' ||
-            [...row.querySelectorAll(`.${list}`)].some(tag => tag.textContent === valueOf(`by-${list}`)));
+    return ['', row.dataset.verdict].includes(chosenIn('by-verdict')) &&
+        chosenIn('search').toLowerCase().split(' ').every(word => text.includes(word)) &&
+        ['covers', 'tags', 'patient_groups'].every(list => chosenIn(`by-${list}`) === '' ||
+            [...row.querySelectorAll(`.${list}`)].some(tag => tag.textContent === chosenIn(`by-${list}`)));
 }
 
 /** @returns {void} */

@@ -46,7 +46,7 @@ function rank({track, mark}) {
  * @returns {void}
  */
 function listEvents() {
-    const wanted = valueOf('event-filter').toLowerCase();
+    const wanted = chosenIn('event-filter').toLowerCase();
     const finding = run.findings.find(each => each.time >= view.from && each.time <= view.to);
     const events = run.tracks.flatMap(track => track.marks.map(
         mark => ({track, mark, time: track.kind === 'check' ? mark.end : mark.start})))
