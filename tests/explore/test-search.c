@@ -20,7 +20,7 @@ static void guidance_finds_a_command_word_that_blind_search_does_not(void **stat
     Desk *desk = *state;
 
     write_safe(desk, "checks: [never: led,\n{whenever: led, then: not led}]\n" BRIEF);
-    desk_manikin(desk, PASS, "explore s.yaml --runs 1500 --blind --out blind");
+    desk_manikin(desk, INCONCLUSIVE, "explore s.yaml --runs 1500 --blind --out blind");
     assert_contains(desk->out, "blind\n  not tested: no case put the check on line 9 to a test\n");
     assert_false(exists(desk, "blind/corpus"));
     desk_manikin(desk, FAIL, "explore s.yaml --runs 1500 --first --json --out o");
@@ -91,6 +91,27 @@ static void a_stored_corpus_is_run_and_a_damaged_case_is_passed_over(void **stat
                   "reset-watchdog-in-doze", NULL);
 }
 
+static void a_search_whose_checks_did_not_count_is_inconclusive(void **state)
+{
+    Desk *desk = *state;
+
+    /* All that is left to vary falsifies the temperature. */
+    write_safe(desk, "checks: [never: skin.temperature > 200,\n'never': cpu.stack > 9999]\n"
+                     "explore: {only: skin.temperature, except: values, length: 10ms}\n"
+                     "steps: [wait: 5ms]");
+    desk_manikin(desk, INCONCLUSIVE, "explore s.yaml --runs 10 --blind");
+    assert_contains(desk->out, "no case put the check on line 8 to a test");
+    assert_null(strstr(desk->out, "line 9"));
+    write_safe(desk, HARMLESS "explore: {only: console, length: 5s}\nsteps: [wait: 5ms]");
+    desk_write(
+        desk, "o/corpus/s/a.case",
+        desk_format(desk,
+                    "manikin_case: 1\nsteps: [{send: x%0200d, to: console}, wait: 50ms, wait: 1s]",
+                    0));
+    desk_manikin(desk, INCONCLUSIVE, "explore s.yaml --runs 1 --trace-limit 60 --out o");
+    assert_contains(desk->out, "cut short: ");
+}
+
 static void a_scenario_that_fails_by_itself_is_the_finding(void **state)
 {
     Desk *desk = *state;
@@ -146,6 +167,7 @@ int main(void)
         desk_test(with_no_configuration_it_finds_each_cause_once),
         desk_test(a_count_of_runs_repeats_exactly_whatever_the_jobs),
         desk_test(a_stored_corpus_is_run_and_a_damaged_case_is_passed_over),
+        desk_test(a_search_whose_checks_did_not_count_is_inconclusive),
         desk_test(a_scenario_that_fails_by_itself_is_the_finding),
         desk_test(ctrl_c_keeps_the_corpus_and_the_summary),
         desk_test(mistakes_are_named_with_their_place),

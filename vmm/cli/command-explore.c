@@ -145,7 +145,7 @@ static gboolean write_summary(const Exploration *exploration, const MkSearch *se
         {"cases", tally->cases},       {"corpus_cases", tally->inherited},
         {"features", tally->features}, {"kept", tally->kept},
         {"failures", tally->failures}, {"excused", tally->excused},
-        {"errors", tally->broken},
+        {"errors", tally->broken},     {"cut", tally->cut},
     };
     g_autoptr(JsonObject) summary = json_object_new();
     g_autofree char *path = g_strconcat(exploration->findings.prefix, "-explore.json", NULL);
@@ -161,8 +161,10 @@ static gboolean write_summary(const Exploration *exploration, const MkSearch *se
     return mk_export_file(path, text, strlen(text), error);
 }
 
-static void print_untested(const Exploration *exploration, FILE *stream)
+/* Returns whether there are any. */
+static gboolean print_gaps(const Exploration *exploration, FILE *stream)
 {
+    gboolean any = exploration->tally.cut > 0;
     const GPtrArray *checks = exploration->findings.start->scenario->checks;
 
     for (guint i = 0; exploration->tally.time > 0 && i < MIN(checks->len, MK_FOLLOWED_CHECKS);
@@ -170,8 +172,14 @@ static void print_untested(const Exploration *exploration, FILE *stream)
         if (!mk_flag_is_set(&exploration->tally.tested, i)) {
             fprintf(stream, "  not tested: no case put the check on line %d to a test\n",
                     ((const MkCheck *)checks->pdata[i])->label.place.line);
+            any = TRUE;
         }
     }
+    if (exploration->tally.cut > 0) {
+        fprintf(stream, "  cut short: %" G_GUINT64_FORMAT " by --wall-limit or --trace-limit\n",
+                exploration->tally.cut);
+    }
+    return any;
 }
 
 static MkExit conclude(const Exploration *exploration)
@@ -183,7 +191,8 @@ static MkExit conclude(const Exploration *exploration)
 
     fprintf(stream, "%s%s. Results are in %s\n", findings->confirmed > 0 ? "\n" : "", text, out);
     mk_findings_print(findings, stream);
-    print_untested(exploration, stream);
+
+    gboolean gaps = print_gaps(exploration, stream);
     if (exploration->tally.excused > 0) {
         fprintf(stream,
                 "  not counted: %" G_GUINT64_FORMAT
@@ -196,8 +205,9 @@ static MkExit conclude(const Exploration *exploration)
     if (findings->confirmed > 0) {
         return MK_EXIT_FAIL;
     }
-    return findings->groups->len > 0 || exploration->tally.features == 0 ? MK_EXIT_INCONCLUSIVE
-                                                                         : MK_EXIT_PASS;
+    return gaps || findings->groups->len > 0 || exploration->tally.features == 0
+               ? MK_EXIT_INCONCLUSIVE
+               : MK_EXIT_PASS;
 }
 
 /* A search by the clock cannot be repeated anyway, and should not try last night's cases again. */

@@ -53,7 +53,8 @@ static gboolean names_truth(const MkDevice *device, const MkCondition *condition
                 .source;
 
         if (source != MK_SIGNAL_TIME && source != MK_SIGNAL_READING && source != MK_SIGNAL_PIN &&
-            source != MK_SIGNAL_FREQUENCY && source != MK_SIGNAL_DUTY) {
+            source != MK_SIGNAL_FREQUENCY && source != MK_SIGNAL_DUTY &&
+            source != MK_SIGNAL_GAUGE) {
             return TRUE;
         }
     }
@@ -68,11 +69,12 @@ gboolean mk_check_names_truth(const MkDevice *device, const MkCheck *check)
 static void find_landmarks(const MkDevice *device, const MkExpression *expression, MkSource *source)
 {
     const MkExpression *sides[] = {expression->left, expression->right};
-    gboolean compares = expression->operation >= MK_OP_LESS && expression->operation <= MK_OP_NOT_EQUAL;
+    gboolean compares =
+        expression->operation >= MK_OP_LESS && expression->operation <= MK_OP_NOT_EQUAL;
 
     for (int i = 0; i < 2 && sides[i] != NULL; i++) {
-        if (compares && sides[i]->operation == MK_OP_SIGNAL && sides[!i]->operation == MK_OP_CONSTANT &&
-            source->landmark_count < MK_LANDMARKS &&
+        if (compares && sides[i]->operation == MK_OP_SIGNAL &&
+            sides[!i]->operation == MK_OP_CONSTANT && source->landmark_count < MK_LANDMARKS &&
             g_str_equal(g_array_index(device->signals, MkSignal, sides[i]->signal).unit,
                         source->signal->unit)) {
             source->landmarks[source->landmark_count++] = sides[!i]->number;

@@ -10,6 +10,7 @@ typedef struct {
     GArray *news;        /* uint32_t: its features that had not been seen when it ended */
     GArray *comparisons; /* MkComparison, if it had news and they were asked for; or NULL */
     MkFlagSet tested;
+    gboolean cut; /* by a limit */
 } MkTrial;
 
 typedef struct {

@@ -11,6 +11,7 @@ struct MkRig {
     MkOpening opening, network_opening;
     GPtrArray *boot_causes;
     MkFlagSet free_pins, tested;
+    gboolean cut;
 };
 
 static void reach_snapshot(MkRig *rig, MkSession *session)
@@ -42,6 +43,7 @@ static GPtrArray *end_session(MkRig *rig, MkSession *session, GError **error)
     } else {
         mk_monitor_finish(session->monitor, mk_session_now(session), result->checks);
         note_tested(rig, result->checks);
+        rig->cut = result->cut;
         causes = mk_causes_of(result);
     }
     mk_session_close(session);
@@ -150,4 +152,9 @@ gboolean mk_rig_comparisons(MkRig *rig, GArray *comparisons, GError **error)
 MkFlagSet mk_rig_tested(const MkRig *rig)
 {
     return rig->tested;
+}
+
+gboolean mk_rig_was_cut(const MkRig *rig)
+{
+    return rig->cut;
 }

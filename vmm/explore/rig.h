@@ -45,3 +45,6 @@ enum { MK_FOLLOWED_CHECKS = 256 };
 
 /* Of the first so many checks, those that the last case or its boot put to a test. */
 MkFlagSet mk_rig_tested(const MkRig *rig);
+
+/* Whether a limit ended the last case. */
+gboolean mk_rig_was_cut(const MkRig *rig);

@@ -102,6 +102,20 @@ static gboolean take_failure(const Progress *progress, const MkYaml *steps, cons
     return FALSE;
 }
 
+static void note_tested(const Progress *progress, const MkYaml *steps, const MkTrial *trial)
+{
+    const MkSpace *space = progress->search->start->space;
+    const GPtrArray *checks = space->scenario->checks;
+    MkFlagSet *tested = &progress->tally->tested;
+
+    for (guint i = 0; i < MIN(checks->len, MK_FOLLOWED_CHECKS); i++) {
+        if (!mk_flag_is_set(tested, i) && mk_flag_is_set(&trial->tested, i) &&
+            mk_space_heeds(space, steps, checks->pdata[i])) {
+            mk_flag_add(tested, i);
+        }
+    }
+}
+
 static gboolean take_trial(Progress *progress, const MkYaml *steps, const MkTrial *trial,
                            GError **error)
 {
@@ -121,9 +135,8 @@ static gboolean take_trial(Progress *progress, const MkYaml *steps, const MkTria
         search->broke(search->context, steps, trial->error);
         return TRUE;
     }
-    for (size_t i = 0; i < sizeof tally->tested.bits; i++) {
-        tally->tested.bits[i] |= trial->tested.bits[i];
-    }
+    tally->cut += trial->cut;
+    note_tested(progress, steps, trial);
     if (take_failure(progress, steps, trial->causes)) {
         return TRUE;
     }

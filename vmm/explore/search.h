@@ -12,6 +12,7 @@ typedef struct {
     guint inherited;  /* cases of the corpus that were run */
     guint64 failures; /* cases, whatever their cause */
     guint64 excused;  /* cases that failed only what their faults make unfair */
+    guint64 cut;      /* cases that a limit ended */
     guint64 broken;   /* cases at which Manikin failed */
     MkFlagSet tested; /* the checks that any case put to a test */
 } MkTally;

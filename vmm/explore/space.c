@@ -361,22 +361,32 @@ gboolean mk_space_admits(const MkSpace *space, const MkYaml *steps)
            mk_steps_span(steps) <= space->length;
 }
 
-gboolean mk_space_blames(const MkSpace *space, const MkYaml *steps, const MkCause *cause)
+static gboolean deceives(const MkSpace *space, const MkYaml *steps)
 {
-    const MkScenario *scenario = space->scenario;
-    gboolean of_truth = FALSE;
-
-    for (guint i = 0; i < scenario->checks->len; i++) {
-        const MkCheck *check = g_ptr_array_index(scenario->checks, i);
-
-        of_truth |= mk_cause_is_at(cause, &check->label.place) &&
-                    mk_check_names_truth(scenario->device, check);
-    }
-    for (guint i = 0; of_truth && i < mk_yaml_count(steps); i++) {
+    for (guint i = 0; i < mk_yaml_count(steps); i++) {
         const MkSource *source = mk_space_source_of(space, mk_yaml_item(steps, i));
 
         if (source != NULL && source->blame == MK_BLAME_CONDUCT) {
-            return FALSE;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+gboolean mk_space_heeds(const MkSpace *space, const MkYaml *steps, const MkCheck *check)
+{
+    return !mk_check_names_truth(space->scenario->device, check) || !deceives(space, steps);
+}
+
+gboolean mk_space_blames(const MkSpace *space, const MkYaml *steps, const MkCause *cause)
+{
+    const GPtrArray *checks = space->scenario->checks;
+
+    for (guint i = 0; i < checks->len; i++) {
+        const MkCheck *check = g_ptr_array_index(checks, i);
+
+        if (mk_cause_is_at(cause, &check->label.place)) {
+            return mk_space_heeds(space, steps, check);
         }
     }
     return TRUE;
