@@ -146,6 +146,7 @@ static void a_light_is_held_to_its_frequency_and_duty(void **state G_GNUC_UNUSED
          "flash 2 had a frequency of 4 Hz, over the unconfirmed limit of 2.8 Hz"},
         {"high-priority-light", 0, "100 350 150 1", 0, MK_FAIL, "flash 1 had a duty of 70 %"},
         {"high-priority-light", 0, "100 200 300 200 600", 0, MK_FAIL, "the cycle of flash 2"},
+        {"high-priority-light", 0, "100 200 300 5 100", 0, MK_FAIL, "flash 2 lasted 5 ms, under"},
         {"high-priority-light", 0, "0 1000", 0, MK_FAIL, "flash 1 lasted at least 1 s"},
         {"high-priority-light", 0, "1000", 0, MK_FAIL, "the darkness at the start"},
         {"medium-priority-light", 0, "100 800 1200 1", 0, MK_PASS, NULL},
@@ -153,6 +154,19 @@ static void a_light_is_held_to_its_frequency_and_duty(void **state G_GNUC_UNUSED
         {"low-priority-light", 0, "100 900", 100, MK_PASS, NULL},
         {"low-priority-light", 0, "100 900", 0, MK_FAIL, "it was off"},
         {"low-priority-light", 0, "100 900 1 900", 100, MK_FAIL, "it went off"},
+        {0},
+    });
+}
+
+static void a_pattern_file_of_version_1_keeps_its_meaning(void **state G_GNUC_UNUSED)
+{
+    g_autofree char *stored = g_strdup_printf("{file: '%s/tests/checks/fixtures/pattern-1.yaml'}",
+                                              g_getenv("MANIKIN_SOURCE"));
+
+    assert_cases((Case[]){
+        {stored, 500, "2000 100 50 100 200 100 400 100 2000 1", 0, MK_PASS, NULL},
+        {stored, 500, "2000 100 50 100 230 100", 0, MK_FAIL,
+         "over the unconfirmed limit of 220 ms"},
         {0},
     });
 }
@@ -191,6 +205,7 @@ int main(void)
         cmocka_unit_test(a_short_first_burst_is_not_taken_for_the_end_of_one),
         cmocka_unit_test(less_than_a_whole_round_is_inconclusive),
         cmocka_unit_test(a_light_is_held_to_its_frequency_and_duty),
+        cmocka_unit_test(a_pattern_file_of_version_1_keeps_its_meaning),
         cmocka_unit_test(a_mistake_in_a_pattern_is_placed_and_explained),
     };
 

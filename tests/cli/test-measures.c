@@ -115,6 +115,8 @@ static void results_are_counted_by_patient_group(void **state)
     assert_fields(desk, desk_read_json(desk, "manikin-out/groups.json"), "format", "1",
                   "groups.adult.pass", "2", "groups.neonate.fail", "1", "groups.motion", "absent",
                   NULL);
+    assert_true(json_object_equal(desk_read_json(desk, "manikin-out/groups.json"),
+                                  desk_read_json(desk, "source/tests/cli/fixtures/groups-1.json")));
 
     run_scenario(desk, PASS, PASSING);
     assert_false(exists(desk, "manikin-out/groups.json"));

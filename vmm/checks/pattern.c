@@ -262,7 +262,8 @@ static gboolean judge_flash(const MkPattern *pattern, const MkPulses *pulses, gu
     MkBounds periods = {0, MK_SECOND / pattern->frequency.from, pattern->frequency.unconfirmed};
 
     if (flash->cut_start || next == NULL) {
-        MkBounds lit = {0, periods.to * MIN(pattern->duty.to, PERCENT) / PERCENT,
+        MkBounds lit = {MK_SECOND / pattern->frequency.to * pattern->duty.from / PERCENT,
+                        periods.to * MIN(pattern->duty.to, PERCENT) / PERCENT,
                         pattern->duty.unconfirmed};
 
         return lasts(what, flash->start, flash->end, flash->cut_start || flash->cut_end, &lit,
