@@ -86,8 +86,7 @@ static bool stores(const MkPartType *type)
             }                                                                                      \
     }
 
-#define PIN_MET                                                                                    \
-    "it reads the pin's port, takes the edge or drives the pin, while the level is wrong"
+#define PIN_MET "it reads the pin, takes the edge or drives the pin, while the level is wrong"
 
 static const MkFaultType types[MK_BOARD_FAULTS] = {
     [MK_FAULT_UNPLUG] = {"unplug", "part",
@@ -160,7 +159,7 @@ static const MkFaultType types[MK_BOARD_FAULTS] = {
          .applies = has_interrupt},
     [MK_FAULT_SPURIOUS_INTERRUPT] = {"spurious-interrupt", "part",
                                      "The interrupt pin gives one pulse for no reason.",
-                                     "it takes the edge, or reads the pin's port during the pulse",
+                                     "it takes the edge, or reads the pin during the pulse",
                                      MK_INTO(PART), MK_FAULT_HAPPENS, "transfers", has_interrupt,
                                      .parameters = {NUMBER("width", "s", "of the pulse", 1e-4, 1e-9,
                                                            60, 1e-6, 0.01)}},

@@ -57,6 +57,16 @@ void mk_pin_sensed(MkPin *pin)
     }
 }
 
+void mk_pin_read_in(MkPin *pin, uint32_t word, uint32_t bit)
+{
+    const MkFaultHost *host = &pin->wire.board->host;
+
+    if (pin->state->unsensed &&
+        (pin->analog != NULL || host->heeds == NULL || host->heeds(host->context, word, bit))) {
+        mk_pin_sensed(pin);
+    }
+}
+
 static void await_bounce(const MkBoard *board, MkFaultSlot *slot)
 {
     double longest = (double)mk_slot_span(slot, OVER) / (2 * slot->order.parameters[BOUNCES]);

@@ -257,6 +257,23 @@ double mk_faults_distort_input(const MkPart *part, unsigned input, double value)
     return sample.values[0];
 }
 
+MkSampleMark mk_part_leave_out(MkPart *part, uint64_t inputs)
+{
+    MkSampleMark left = 0;
+
+    for (; part->faults->next_mark != 0 && inputs != 0; inputs &= inputs - 1) {
+        MkFaultSite site = {
+            .kinds = MK_INTO(INPUT), .part = part, .index = __builtin_ctzll(inputs)};
+
+        for (MkFaultSlot *slot = NULL; mk_slot_next(part->board, &slot, MK_SIGNAL_FAULTS, &site);) {
+            if (mk_mark_remove(part->board, &part->faults->next_mark, slot)) {
+                left = mk_mark_add(part->board, left, slot);
+            }
+        }
+    }
+    return left;
+}
+
 double mk_faults_distort_volts(const MkWire *pin, MkDelayLine *line, double volts)
 {
     Sample sample = {

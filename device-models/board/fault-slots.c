@@ -273,10 +273,22 @@ MkSampleMark mk_mark_join(MkSampleMark a, MkSampleMark b)
     return ((a | b) & ~MARK_SERIAL) | MAX(a & MARK_SERIAL, b & MARK_SERIAL);
 }
 
+static MkSampleMark bit_of(const MkBoard *board, const MkFaultSlot *slot)
+{
+    return UINT64_C(1) << (MARK_SLOTS_SHIFT + (slot - board->faults->slots));
+}
+
 MkSampleMark mk_mark_add(const MkBoard *board, MkSampleMark mark, const MkFaultSlot *slot)
 {
-    return mk_mark_join(mark, UINT64_C(1) << (MARK_SLOTS_SHIFT + (slot - board->faults->slots)) |
-                                  serial_of(slot));
+    return mk_mark_join(mark, bit_of(board, slot) | serial_of(slot));
+}
+
+bool mk_mark_remove(const MkBoard *board, MkSampleMark *mark, const MkFaultSlot *slot)
+{
+    bool had = *mark & bit_of(board, slot);
+
+    *mark &= ~bit_of(board, slot);
+    return had;
 }
 
 void mk_mark_meet(const MkBoard *board, MkSampleMark mark)

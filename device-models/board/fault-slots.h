@@ -69,6 +69,7 @@ void mk_slots_forgive(const MkBoard *board, uint64_t faults, const MkFaultSite *
 /* A mark names the slots that touched a sample or a byte, until the firmware gets that. Its low
  * byte is left to the short form of freeze. */
 MkSampleMark mk_mark_add(const MkBoard *board, MkSampleMark mark, const MkFaultSlot *slot);
+bool mk_mark_remove(const MkBoard *board, MkSampleMark *mark, const MkFaultSlot *slot);
 MkSampleMark mk_mark_join(MkSampleMark a, MkSampleMark b);
 void mk_mark_meet(const MkBoard *board, MkSampleMark mark);
 

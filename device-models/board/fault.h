@@ -24,6 +24,10 @@ typedef struct {
     void (*restore_supply)(void *context);
     void (*flip)(void *context, uint32_t address, uint8_t bits);
     uint32_t ram_base, ram_size, flash_base, flash_size;
+
+    /* This one does come inside an instruction, which is reading that word from a register. False
+     * if the bit surely makes no difference to the firmware. May be NULL. */
+    bool (*heeds)(void *context, uint32_t word, uint32_t bit);
 } MkFaultHost;
 
 void mk_board_set_host(MkBoard *board, const MkFaultHost *host);
@@ -55,4 +59,5 @@ void mk_calendar_accessed(MkBoard *board, bool writes);
  * the board awaits that. */
 bool mk_board_awaits_sensing(const MkBoard *board);
 void mk_pin_sensed(MkPin *pin);
+void mk_pin_read_in(MkPin *pin, uint32_t word, uint32_t bit); /* with the rest of its port */
 bool mk_pin_awaits_sensing(const MkPin *pin);

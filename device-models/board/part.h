@@ -232,6 +232,10 @@ typedef uint64_t MkSampleMark;
  * sample: data, flags and interrupt stay as they were. */
 bool mk_part_sample(MkPart *part, int32_t *codes, size_t count, MkSampleMark *mark);
 
+/* The next sample does not show these inputs, a bit each. Returns the faults that it no longer
+ * bears. Call it once they have been read. */
+MkSampleMark mk_part_leave_out(MkPart *part, uint64_t inputs);
+
 /* How often that sample goes into the FIFO: once, but for a fault. */
 unsigned mk_part_sample_copies(MkPart *part);
 

@@ -26,7 +26,7 @@ static const struct {
 typedef struct {
     MkTime next_result;
     uint16_t pressure, temperature;
-    MkSampleMark mark;
+    MkSampleMark mark, temperature_mark;
     uint8_t status;
     unsigned bytes; /* of this transfer so far */
 } Abp;
@@ -50,7 +50,7 @@ static bool take_result(MkPart *part, Abp *sensor)
 {
     double warmth = (mk_part_input(part, INPUT_TEMPERATURE) - COLDEST) / (HOTTEST - COLDEST);
     int32_t codes[] = {pressure_code(part), (int32_t)round(warmth * TOP_TEMPERATURE_CODE)};
-    MkSampleMark mark = 0;
+    MkSampleMark mark = 0, temperature_mark = mk_part_leave_out(part, 1U << INPUT_TEMPERATURE);
 
     if (!mk_part_sample(part, codes, G_N_ELEMENTS(codes), &mark)) {
         return false;
@@ -58,6 +58,7 @@ static bool take_result(MkPart *part, Abp *sensor)
     sensor->pressure = codes[0];
     sensor->temperature = codes[1];
     sensor->mark = mark;
+    sensor->temperature_mark = temperature_mark;
     return true;
 }
 
@@ -83,6 +84,8 @@ static uint8_t bus_read(MkPart *part)
 
     if (sensor->bytes == 0) {
         mk_part_sample_read(part, sensor->mark);
+    } else if (sensor->bytes == sizeof(uint16_t)) {
+        mk_part_sample_read(part, sensor->temperature_mark);
     }
     return sensor->bytes < PACKET_SIZE ? packet >> 8 * (PACKET_SIZE - ++sensor->bytes) : NOT_DRIVEN;
 }

@@ -71,7 +71,13 @@ typedef struct {
     MkEcgPoint patient;
     double reference_millivolts;
     uint8_t electrodes_off;
+    uint64_t shown; /* the inputs that some channel has been made from */
 } Conversion;
+
+#define INPUT(name) (UINT64_C(1) << MK_ADS1292R_##name)
+#define HEART_INPUTS (INPUT(HEART_RATE) | INPUT(VT_RATE) | INPUT(VARIABILITY) | INPUT(AMPLITUDE))
+#define BREATH_INPUTS (INPUT(BREATHING) | INPUT(BREATH_DEPTH))
+#define INTERFERENCE_INPUTS (INPUT(HUM) | INPUT(MAINS) | INPUT(WANDER) | INPUT(MOTION))
 
 static bool is_set(const MkPart *part, unsigned input)
 {
@@ -137,7 +143,7 @@ static double noise(MkPart *part, double rms)
 }
 
 /* The demodulator passes only what is on the carrier. NaN if a recording has no sample. */
-static double electrode_millivolts(const Conversion *conversion, unsigned channel)
+static double electrode_millivolts(Conversion *conversion, unsigned channel)
 {
     MkPart *part = conversion->part;
     const uint8_t *registers = conversion->registers;
@@ -161,10 +167,13 @@ static double electrode_millivolts(const Conversion *conversion, unsigned channe
     MkRecordingStatus status = mk_part_recording(part, MK_ADS1292R_CH1 + channel, &point);
     if (status != MK_RECORDING_NONE) {
         signal = status == MK_RECORDING_VALUE ? point.value : NAN;
+    } else if (!off) {
+        conversion->shown |= demodulated ? BREATH_INPUTS : HEART_INPUTS;
     }
     if (demodulated) {
         return signal;
     }
+    conversion->shown |= INTERFERENCE_INPUTS;
     return (off ? 0 : signal + mk_part_input(part, MK_ADS1292R_OFFSET)) +
            conversion->patient.interference_millivolts +
            noise(part, mk_part_input(part, MK_ADS1292R_NOISE));
@@ -181,7 +190,7 @@ static double test_millivolts(const Conversion *conversion)
                : 0;
 }
 
-static double input_millivolts(const Conversion *conversion, unsigned channel)
+static double input_millivolts(Conversion *conversion, unsigned channel)
 {
     switch (ads1292r_field(conversion->registers, CH1SET + channel, MUX)) {
     case MUX_NORMAL:
@@ -197,6 +206,18 @@ static double input_millivolts(const Conversion *conversion, unsigned channel)
     }
 }
 
+/* The patient is followed whether or not a channel shows it. */
+static uint64_t hidden_inputs(const Conversion *conversion, const MkEcgPatient *patient)
+{
+    static const uint64_t idle[] = {
+        [MK_RHYTHM_ASYSTOLE] = HEART_INPUTS,
+        [MK_RHYTHM_FIBRILLATION] = HEART_INPUTS & ~INPUT(AMPLITUDE),
+    };
+
+    return ((HEART_INPUTS | BREATH_INPUTS | INTERFERENCE_INPUTS) & ~conversion->shown) |
+           idle[patient->rhythm] | (patient->hum_millivolts == 0 ? INPUT(MAINS) : 0);
+}
+
 bool mk_ads1292r_convert(MkPart *part, const uint8_t *registers, MkEcg *ecg, int32_t *codes)
 {
     MkEcgPatient patient = patient_now(part);
@@ -206,7 +227,9 @@ bool mk_ads1292r_convert(MkPart *part, const uint8_t *registers, MkEcg *ecg, int
         mk_ecg_advance(ecg, mk_sim_now(mk_part_sim(part)), &patient, mk_part_random(part)),
         reference_millivolts(part, registers),
         electrodes_off(part),
+        0,
     };
+    bool whole = true;
     unsigned rate = MIN(ads1292r_field(registers, CONFIG1, DR), DR_UNUSABLE - 1);
 
     for (unsigned channel = 0; channel < MK_ADS1292R_CHANNELS; channel++) {
@@ -219,7 +242,8 @@ bool mk_ads1292r_convert(MkPart *part, const uint8_t *registers, MkEcg *ecg, int
 
         double millivolts = input_millivolts(&conversion, channel);
         if (isnan(millivolts)) {
-            return false;
+            whole = false;
+            break;
         }
         millivolts += noise(part, noise_microvolts[MIN(gain, GAIN_UNUSABLE - 1)][rate] / 1000);
 
@@ -227,7 +251,8 @@ bool mk_ads1292r_convert(MkPart *part, const uint8_t *registers, MkEcg *ecg, int
             round(millivolts * gains[gain] / conversion.reference_millivolts * FULL_SCALE);
         codes[channel] = (int32_t)CLAMP(code, -FULL_SCALE - 1, FULL_SCALE);
     }
-    return true;
+    mk_part_leave_out(part, hidden_inputs(&conversion, &patient));
+    return whole;
 }
 
 void mk_ads1292r_check_settings(MkPart *part, const uint8_t *registers)

@@ -166,6 +166,7 @@ static void convert_temperature(MkPart *part, Max30102 *sensor)
 {
     int32_t sixteenths = (int32_t)round(mk_part_input(part, MK_MAX30102_TEMPERATURE) * 16);
 
+    sensor->temperature_mark = mk_part_leave_out(part, 1U << MK_MAX30102_TEMPERATURE);
     sensor->registers[TINT] = (uint8_t)(sixteenths >> 4);
     sensor->registers[TFRAC] = sixteenths & 0x0F;
     sensor->registers[TEMP_CONFIG] = 0;

@@ -33,6 +33,8 @@ const MkPartInput mk_max30102_inputs[MK_MAX30102_INPUTS] = {
              "artefact of a finger that moves, alike in both lights, peak, over the DC level"},
 };
 
+#define BEAT_INPUTS (1U << MK_MAX30102_PULSE | 1U << MK_MAX30102_VARIABILITY)
+
 static double ratio_of_ratios(MkPart *part)
 {
     MkCalibration curve = {mk_part_input(part, MK_MAX30102_CURVE_A),
@@ -65,10 +67,13 @@ bool mk_max30102_sense(MkPart *part, MkPulse *pulse, MkMax30102Coupling *couplin
     MkPulseLight light = {1, 1};
 
     *coupling = stray;
-    if (mk_part_input(part, MK_MAX30102_FINGER) != 0) {
+    if (mk_part_input(part, MK_MAX30102_FINGER) == 0) {
+        mk_part_leave_out(part, BEAT_INPUTS);
+    } else {
         MkRecordingPoint point;
         MkRecordingStatus status = mk_part_recording(part, MK_MAX30102_WAVEFORM, &point);
 
+        mk_part_leave_out(part, status != MK_RECORDING_NONE ? BEAT_INPUTS : 0);
         if (status == MK_RECORDING_MISSING) {
             return false;
         }

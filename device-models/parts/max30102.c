@@ -45,6 +45,7 @@ static void reset(Max30102 *sensor)
     }
     sensor->fifo = (MkMax30102Fifo){0};
     sensor->output = (MkMax30102Sample){0};
+    sensor->temperature_mark = 0;
 }
 
 /* A sample leaves the FIFO with its first byte. An empty FIFO gives the last one again. */
@@ -79,6 +80,9 @@ static uint8_t read_register(MkPart *part, Max30102 *sensor, uint8_t address)
                  "set it then");
         }
         sensor->registers[address] = 0;
+        return value;
+    case TINT:
+        mk_part_sample_read(part, sensor->temperature_mark);
         return value;
     case TFRAC:
         sensor->registers[STATUS2] = 0;

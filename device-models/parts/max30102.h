@@ -64,6 +64,7 @@ typedef struct {
     MkMax30102Sample output; /* the sample that FIFO_DATA is giving */
     unsigned output_byte;
     MkPulse pulse;
+    MkSampleMark temperature_mark;
 } Max30102;
 
 static inline void note(MkPart *part, MkNoteKind kind, const char *text)

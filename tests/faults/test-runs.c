@@ -13,7 +13,8 @@ static void write_victim(Desk *desk, const char *head, const char *steps)
             desk,
             "manikin: 1\n%s\ndevice:\n  chip: stm32f407\n  crystal: 16MHz\n  firmware: " PROGRAM(
                 "victim") "\n"
-                          "  uarts: {console: usart2}\n  pins: {key: PA0, line: {pin: PA4, analog: "
+                          "  uarts: {console: usart2}\n  pins: {key: PA0, door: PA6, line: {pin: "
+                          "PA4, analog: "
                           "true}}\n"
                           "  parts: {skin: {model: tmp117, bus: i2c1}}\n  readings: {count: "
                           "{variable: ticks}}\n"
@@ -71,6 +72,23 @@ static void each_tries_every_write_and_each_bundle_replays(void **state)
     desk_manikin(desk, INCONCLUSIVE, "run s.yaml");
 }
 
+#define SAVES_AGAIN "reset: pin, wait: 20ms, send: s, wait: 5ms"
+#define EACH_WRITE "vary: {n: {each: flash.writes}}"
+#define CUT "{inject: power-cut, into: flash, at: $n, lasting: 1ms}, "
+
+static void each_counts_past_a_failed_step_and_shows_a_run_that_goes_wrong(void **state)
+{
+    Desk *desk = *state;
+
+    write_victim(desk, EACH_WRITE, CUT "send: s, " BOOTS(".*") SAVES_AGAIN);
+    desk_manikin(desk, FAIL, "run s.yaml --json");
+    assert_string_equal(column(desk, "verdict"), "pass pass pass fail fail fail ");
+    write_victim(desk, EACH_WRITE "\nchecks: [never: count > 20]",
+                 CUT "wait: 10ms, send: s, wait: 12ms");
+    desk_manikin(desk, FAIL, "run s.yaml --json");
+    assert_string_equal(column(desk, "verdict"), "pass pass pass fail ");
+}
+
 static void memory_faults_are_met_only_by_what_reads_or_writes_there(void **state)
 {
     assert_passes_and_replays(*state, "{inject: bit-flip, into: ram, address: setting, bit: 9}, "
@@ -101,147 +119,54 @@ static void a_flipped_instruction_is_met_when_it_runs(void **state)
     desk_manikin(desk, PASS, "run s.yaml");
 }
 
+static void assert_all_pass_and_replay(Desk *desk, const char *const *steps)
+{
+    g_autofree char *joined = g_strjoinv("", (char **)steps);
+
+    assert_passes_and_replays(desk, joined);
+}
+
 /* SR1 has BTF in bit 2, TXE in 7, BERR in 8 and ARLO in 9. */
 static void i2c_stands_still_until_its_line_is_free(void **state)
 {
-    assert_passes_and_replays(
-        *state,
-        ASK("i", "i2c 84 sda=1") "{inject: stuck-low, into: skin, pulses: 9}, " ASK(
-            "i",
-            "i"
-            "2"
-            "c"
-            " "
-            "0"
-            " "
-            "s"
-            "d"
-            "a"
-            "="
-            "0") "snapshot: within, send: p, wait: 3ms, " ASK("i",
-                                                              "i2c 84 sda=1") "{inject: "
-                                                                              "clock-stretching, "
-                                                                              "into: i2c1, by: "
-                                                                              "3ms, times: "
-                                                                              "1}, " ASK(
-                                                                                  "i",
-                                                                                  "i2c 84 ") "{inje"
-                                                                                             "ct: "
-                                                                                             "clock"
-                                                                                             "-stre"
-                                                                                             "tchin"
-                                                                                             "g, "
-                                                                                             "into:"
-                                                                                             " i2c1"
-                                                                                             ", "
-                                                                                             "by: "
-                                                                                             "8ms, "
-                                                                                             "times"
-                                                                                             ": "
-                                                                                             "1},"
-                                                                                             " " ASK(
-                                                                                                 "i",
-                                                                                                 "i"
-                                                                                                 "2"
-                                                                                                 "c"
-                                                                                                 " "
-                                                                                                 "8"
-                                                                                                 "0"
-                                                                                                 " ") "wait: "
-                                                                                                      "9ms, "
-                                                                                                      "{inject:"
-                                                                                                      " bus-"
-                                                                                                      "error, "
-                                                                                                      "into: "
-                                                                                                      "skin, "
-                                                                                                      "error: "
-                                                                                                      "lost-"
-                                                                                                      "arbitrat"
-                                                                                                      "ion, "
-                                                                                                      "times: "
-                                                                                                      "1},"
-                                                                                                      " " ASK("i", "i2c 200 ") "{inject: stuck-low, into: i2c1, line: clock}, " ASK(
-                                                                                                          "i",
-                                                                                                          "i2c "
-                                                                                                          "0 "
-                                                                                                          "sda="
-                                                                                                          "1") "{clear: stuck-low, from: i2c1}, " ASK("i",
-                                                                                                                                                      "i2c 84 "));
+    static const char *const steps[] = {
+        ASK("i", "i2c 84 sda=1"),
+        "{inject: stuck-low, into: skin, pulses: 9}, ",
+        ASK("i", "i2c 0 sda=0"),
+        "snapshot: within, send: p, wait: 3ms, ",
+        ASK("i", "i2c 84 sda=1"),
+        "{inject: clock-stretching, into: i2c1, by: 3ms, times: 1}, ",
+        ASK("i", "i2c 84 "),
+        "{inject: clock-stretching, into: i2c1, by: 8ms, times: 1}, ",
+        ASK("i", "i2c 80 "),
+        "wait: 9ms, {inject: bus-error, into: skin, error: lost-arbitration, times: 1}, ",
+        ASK("i", "i2c 200 "),
+        "{inject: stuck-low, into: i2c1, line: clock}, ",
+        ASK("i", "i2c 0 sda=1"),
+        "{clear: stuck-low, from: i2c1}, ",
+        ASK("i", "i2c 84 "),
+        NULL,
+    };
+
+    assert_all_pass_and_replay(*state, steps);
 }
 
 /* The calendar starts on Monday, 1 January 00. */
 static void the_calendar_steps_and_the_crystal_fails_or_drifts(void **state)
 {
-    assert_passes_and_replays(
-        *state,
-        "{inject: rtc-step, into: rtc, by: 90min}, " ASK(
-            "t", "rtc 13000 2101\\r") "{inject: "
-                                      "rtc-step, "
-                                      "into: rtc, by: "
-                                      "-2h}, "
-                                      "snapshot: "
-                                      "within, " ASK(
-                                          "t", "rtc 233000 99f231\\r") "{inject: crystal-failure, "
-                                                                       "into: crystal, lasting: "
-                                                                       "10ms}, " ASK("c",
-                                                                                     "hse=0") "wa"
-                                                                                              "it"
-                                                                                              ": "
-                                                                                              "20"
-                                                                                              "ms"
-                                                                                              ", "
-                                                                                              "{i"
-                                                                                              "nj"
-                                                                                              "ec"
-                                                                                              "t:"
-                                                                                              " c"
-                                                                                              "ry"
-                                                                                              "st"
-                                                                                              "al"
-                                                                                              "-d"
-                                                                                              "ri"
-                                                                                              "ft"
-                                                                                              ", "
-                                                                                              "in"
-                                                                                              "to"
-                                                                                              ": "
-                                                                                              "cr"
-                                                                                              "ys"
-                                                                                              "ta"
-                                                                                              "l,"
-                                                                                              " b"
-                                                                                              "y:"
-                                                                                              " 2"
-                                                                                              "%}"
-                                                                                              ", "
-                                                                                              "wa"
-                                                                                              "it"
-                                                                                              ": "
-                                                                                              "1s"
-                                                                                              ", "
-                                                                                              "ex"
-                                                                                              "pe"
-                                                                                              "ct"
-                                                                                              ": "
-                                                                                              "'a"
-                                                                                              "bs"
-                                                                                              "(c"
-                                                                                              "ha"
-                                                                                              "ng"
-                                                                                              "e("
-                                                                                              "co"
-                                                                                              "un"
-                                                                                              "t,"
-                                                                                              " 1"
-                                                                                              "s)"
-                                                                                              " -"
-                                                                                              " 1"
-                                                                                              "02"
-                                                                                              "0)"
-                                                                                              " <"
-                                                                                              "= "
-                                                                                              "1"
-                                                                                              "'");
+    static const char *const steps[] = {
+        "{inject: rtc-step, into: rtc, by: 90min}, ",
+        ASK("t", "rtc 13000 2101\\r"),
+        "{inject: rtc-step, into: rtc, by: -2h}, snapshot: within, ",
+        ASK("t", "rtc 233000 99f231\\r"),
+        "{inject: crystal-failure, into: crystal, lasting: 10ms}, ",
+        ASK("c", "hse=0"),
+        "wait: 20ms, {inject: crystal-drift, into: crystal, by: 2%}, wait: 1s, ",
+        "expect: 'abs(change(count, 1s) - 1020) <= 1'",
+        NULL,
+    };
+
+    assert_all_pass_and_replay(*state, steps);
     run_victim(*state, INCONCLUSIVE, "{inject: rtc-step, into: rtc}, wait: 5ms");
     run_victim(*state, INCONCLUSIVE, "{inject: crystal-failure, into: crystal}, wait: 5ms");
     run_victim(*state, INCONCLUSIVE, "{inject: crystal-drift, into: crystal}, wait: 5ms");
@@ -274,6 +199,14 @@ static void a_fault_starts_late_on_a_condition_or_again_and_again(void **state)
     assert_in_range(g_ascii_strtoull(field(desk, result, "faults.0.starts"), NULL, 10), 70, 130);
 }
 
+/* The victim reads the whole of port A, and keeps the bit of PA0. */
+static void a_pin_is_not_met_by_a_read_of_its_neighbour(void **state)
+{
+    run_victim(*state, PASS, "{inject: stuck, into: key, level: high}, " ASK("k", "key=1"));
+    run_victim(*state, INCONCLUSIVE,
+               "{inject: stuck, into: door, level: high}, " ASK("k", "key=0"));
+}
+
 static void a_value_on_a_pin_that_is_never_sampled_does_not_pass_silently(void **state)
 {
     Desk *desk = *state;
@@ -299,11 +232,13 @@ int main(void)
     const struct CMUnitTest tests[] = {
         desk_test(a_brown_out_holds_the_chip_and_keeps_its_ram),
         desk_test(each_tries_every_write_and_each_bundle_replays),
+        desk_test(each_counts_past_a_failed_step_and_shows_a_run_that_goes_wrong),
         desk_test(memory_faults_are_met_only_by_what_reads_or_writes_there),
         desk_test(a_flipped_instruction_is_met_when_it_runs),
         desk_test(i2c_stands_still_until_its_line_is_free),
         desk_test(the_calendar_steps_and_the_crystal_fails_or_drifts),
         desk_test(a_fault_starts_late_on_a_condition_or_again_and_again),
+        desk_test(a_pin_is_not_met_by_a_read_of_its_neighbour),
         desk_test(a_value_on_a_pin_that_is_never_sampled_does_not_pass_silently),
         desk_test(the_listing_gives_parameters_and_both_faults_of_one_name),
     };

@@ -231,6 +231,99 @@ static void a_clock_error_adds_up_in_a_part_that_counts_cycles(void **state G_GN
     assert_in_range(samples, 449, 451);
 }
 
+static void saturate_input(Bench *bench, const char *name)
+{
+    MkFaultOrder order = ORDER(SATURATION, INTO(INPUT), ALL, 0);
+
+    order.target.item = bench_input(bench, name);
+    inject(bench->board, order);
+}
+
+static void play_a_second(Bench *bench, const char *input)
+{
+    static const float samples[] = {0, 1};
+
+    mk_part_play(bench->part, bench_input(bench, input),
+                 (int)mk_board_add_recording(bench->board, &(MkSamples){samples, 2, 1, 0, 1}), 0);
+}
+
+static void an_input_that_the_light_does_not_show_is_not_met(void **state G_GNUC_UNUSED)
+{
+    enum { TINT = 0x1F, TEMP_CONFIG = 0x21 };
+    static const struct {
+        const char *input;
+        bool recorded, finger;
+        unsigned meetings;
+    } cases[] = {{"pulse", false, true, 1},
+                 {"pulse", true, true, 0},
+                 {"pulse", false, false, 0},
+                 {"perfusion", true, true, 1},
+                 {"temperature", false, true, 0}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Bench) bench = oximeter();
+
+        if (cases[i].recorded) {
+            play_a_second(bench, "waveform");
+        }
+        bench_set(bench, "finger", cases[i].finger);
+        saturate_input(bench, cases[i].input);
+        bench_write(bench, TEMP_CONFIG, 1, 1);
+        bench_wait(bench, 50 * MK_MILLISECOND);
+        bench_read(bench, FIFO_DATA, 6);
+        assert_int_equal(bench->meetings, cases[i].meetings);
+        bench_read(bench, FIFO_DATA, 6);
+        bench_read(bench, TINT, 1);
+        assert_int_equal(bench->meetings,
+                         2 * cases[i].meetings + g_str_equal(cases[i].input, "temperature"));
+    }
+}
+
+static void an_input_that_no_electrode_shows_is_not_met(void **state G_GNUC_UNUSED)
+{
+    static const struct {
+        const char *input, *flag;
+        bool recorded, met;
+    } cases[] = {{"heart_rate", NULL, false, true},
+                 {"heart_rate", NULL, true, false},
+                 {"heart_rate", "asystole", false, false},
+                 {"amplitude", "lead_off", false, false},
+                 {"amplitude", "fibrillation", false, true},
+                 {"hum", NULL, true, true},
+                 {"mains", NULL, false, false},
+                 {"breathing", NULL, false, false}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Bench) bench = fitted_new("ads1292r", "");
+
+        bench_wait(bench, 2 * MK_SECOND);
+        if (cases[i].recorded) {
+            play_a_second(bench, "ch1");
+            play_a_second(bench, "ch2");
+        }
+        if (cases[i].flag != NULL) {
+            bench_set(bench, cases[i].flag, 1);
+        }
+        saturate_input(bench, cases[i].input);
+        fitted_spi(bench, "08", 0);
+        bench_wait(bench, 100 * MK_MILLISECOND);
+        fitted_spi(bench, "00 00 00 00 00 00 00 00 00", 0);
+        assert_int_equal(bench->meetings > 0, cases[i].met);
+    }
+}
+
+static void a_temperature_that_is_not_read_out_is_not_met(void **state G_GNUC_UNUSED)
+{
+    for (unsigned bytes = 2; bytes <= 3; bytes++) {
+        g_autoptr(Bench) bench = fitted_new("abp", "'lowest': <-100.0>, 'highest': <100.0>");
+
+        saturate_input(bench, "temperature");
+        bench_wait(bench, 100 * MK_MILLISECOND);
+        fitted_receive(bench, bytes);
+        assert_int_equal(bench->meetings, bytes == 3);
+    }
+}
+
 static void an_interrupt_is_lost_or_comes_for_no_reason(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Bench) bench = oximeter();
@@ -263,6 +356,9 @@ int main(void)
         cmocka_unit_test(channels_change_places_and_the_fifo_overflows),
         cmocka_unit_test(a_clock_error_changes_the_rate_of_samples),
         cmocka_unit_test(a_clock_error_adds_up_in_a_part_that_counts_cycles),
+        cmocka_unit_test(an_input_that_the_light_does_not_show_is_not_met),
+        cmocka_unit_test(an_input_that_no_electrode_shows_is_not_met),
+        cmocka_unit_test(a_temperature_that_is_not_read_out_is_not_met),
         cmocka_unit_test(an_interrupt_is_lost_or_comes_for_no_reason),
     };
 

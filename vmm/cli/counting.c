@@ -2,6 +2,17 @@
 
 #include "vmm/runner/run.h"
 
+/* A step may well wait for what the fault does. All else has to hold without it. */
+static gboolean went_wrong(const MkResult *result)
+{
+    gboolean wrong = !result->completed;
+
+    for (guint i = 0; i < result->checks->len; i++) {
+        wrong |= g_array_index(result->checks, MkOutcome, i).verdict == MK_FAIL;
+    }
+    return wrong;
+}
+
 static gboolean count_in(const MkResult *result, guint *count, GError **error)
 {
     MkPlace place = {.file = result->scenario->path};
@@ -12,7 +23,7 @@ static gboolean count_in(const MkResult *result, guint *count, GError **error)
                     ((const MkFinding *)result->findings->pdata[0])->expected);
         return FALSE;
     }
-    *count = 1;
+    *count = 0;
     for (guint i = 0; i < result->faults->len; i++) {
         const MkFaultRecord *fault = &g_array_index(result->faults, MkFaultRecord, i);
 
@@ -24,6 +35,8 @@ static gboolean count_in(const MkResult *result, guint *count, GError **error)
         }
         *count = fault->step->counted ? MAX(*count, (guint)fault->passed) : *count;
     }
+    /* One more is the run that the fault never reaches, which then shows what went wrong. */
+    *count += *count == 0 || went_wrong(result);
     return !result->cut || mk_fail_at(error, &place,
                                       "a limit ended the run that counts for \"each\"; raise the "
                                       "limit, or shorten the scenario");
@@ -41,8 +54,10 @@ gboolean mk_count_operations(const MkScenarioFile *file, guint combination,
 
     g_autoptr(MkResult) result =
         mk_result_new(scenario, settings->has_seed ? settings->seed : scenario->seed);
-    mk_run_scenario(result,
-                    &(MkRunOptions){.emulator = settings->emulator, .limits = settings->limits});
+    mk_run_scenario(result, &(MkRunOptions){.emulator = settings->emulator,
+                                            .limits = settings->limits,
+                                            .persists = TRUE,
+                                            .hurries = TRUE});
 
     gboolean sound = count_in(result, count, error);
     for (guint n = 2; sound && n <= *count; n++) {

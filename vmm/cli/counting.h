@@ -5,6 +5,7 @@
 #include "vmm/scenario/scenario.h"
 
 /* How many operations there are in that combination of the other names. At least 1, so that a
- * fault with none is found not to be met. Each such scenario is checked. */
+ * fault with none is found not to be met; and one more if the run fails without the fault. Each
+ * such scenario is checked. */
 gboolean mk_count_operations(const MkScenarioFile *file, guint combination,
                              const MkEmulatorSettings *settings, guint *count, GError **error);

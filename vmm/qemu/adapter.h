@@ -87,10 +87,13 @@ void mk_supply_switch(bool on);
  * core's accesses, and each instruction that is translated. */
 void mk_flips_watch(void);
 void mk_flips_note_access(uint32_t address, uint32_t size, bool writes);
-void mk_flips_note_code(uint32_t pc);
+bool mk_flips_note_code(uint32_t pc); /* true if its block has to end with it */
 
 /* Whether an access to these bytes would have to be noted. */
 bool mk_flips_include(uint32_t address, uint32_t size);
+
+/* loops/heed.c: as in MkFaultHost. */
+bool mk_firmware_heeds(void *context, uint32_t word, uint32_t bit);
 
 /* debug.c */
 void mk_debug_set_traps(const MkTrap *traps, size_t count);

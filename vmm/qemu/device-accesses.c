@@ -18,6 +18,5 @@ void mk_hook_remember_device_access(CPUState *cpu)
 /* This is asked of each instruction as it is translated. */
 bool mk_hook_accesses_device(uint64_t pc)
 {
-    mk_flips_note_code(pc);
-    return test_bit((long)(pc / 2 % HALF_WORDS), accessors);
+    return mk_flips_note_code(pc) || test_bit((long)(pc / 2 % HALF_WORDS), accessors);
 }

@@ -7,6 +7,7 @@
 
 #include "device-models/board/fault.h"
 
+enum { WIDE = 4 };
 enum { LOWEST_WIDE_OPCODE = 0xE800 }; /* the first halfword of a 32-bit instruction */
 
 typedef struct {
@@ -84,7 +85,8 @@ void mk_faults_install(void)
     supply = mk_sim_state(mk_machine.sim, sizeof *supply);
     mk_board_set_host(mk_machine.board,
                       &(MkFaultHost){NULL, fail_supply, restore_supply, flip, type->ram[0].base,
-                                     type->ram[0].size, type->flash.base, type->flash.size});
+                                     type->ram[0].size, type->flash.base, type->flash.size,
+                                     mk_firmware_heeds});
 }
 
 void mk_flips_watch(void)
@@ -128,12 +130,20 @@ void mk_flips_note_access(uint32_t address, uint32_t size, bool writes)
     }
 }
 
-void mk_flips_note_code(uint32_t pc)
+/* The instruction before a flipped one ends its block, so that one is translated only when its turn
+ * has come. */
+bool mk_flips_note_code(uint32_t pc)
 {
     const uint8_t *code = watched_count > 0 ? mk_memory_bytes(mk_memory_unalias(pc), 2) : NULL;
 
-    if (code != NULL) {
-        mk_flips_note_access(mk_memory_unalias(pc), lduw_le_p(code) >= LOWEST_WIDE_OPCODE ? 4 : 2,
-                             false);
+    if (code == NULL) {
+        return false;
     }
+
+    uint32_t size = lduw_le_p(code) >= LOWEST_WIDE_OPCODE ? WIDE : WIDE / 2;
+    if (mk_flips_include(pc, size)) {
+        mk_run_enter_models();
+        mk_flips_note_access(mk_memory_unalias(pc), size, false);
+    }
+    return mk_flips_include(pc + size, WIDE);
 }

@@ -7,6 +7,7 @@
 #include "qapi/error.h"
 #include "target/arm/internals.h"
 
+#include "device-models/board/fault.h"
 #include "vmm/qemu/hooks.h"
 #include "vmm/qemu/pages.h"
 
@@ -48,6 +49,7 @@ static MemTxResult access_chip(const MkAddressRange *range, hwaddr offset, unsig
     bool done =
         writing ? chip->write(chip, address, size, *value) : chip->read(chip, address, size, value);
     mk_run_leave_models();
+    mk_machine.cpu->mem_io_pc = 0; /* a later read by DMA is not this instruction's */
     return done ? MEMTX_OK : MEMTX_ERROR;
 }
 
@@ -80,6 +82,10 @@ bool mk_hook_read_register(MemoryRegion *region, uint64_t offset, unsigned size,
 {
     const MkAddressRange *range = region->opaque;
 
+    /* Only QEMU's own path records which instruction is reading. */
+    if (mk_board_awaits_sensing(mk_machine.board)) {
+        return false;
+    }
     return region->ops == &chip_operations && size <= sizeof(uint32_t) &&
            range->base < PRIVATE_SPACE &&
            read_chip(region->opaque, offset, value, size, MEMTXATTRS_UNSPECIFIED) == MEMTX_OK;

@@ -131,6 +131,12 @@ bool mk_hook_watched_access(CPUState *cpu, uint64_t address, uint64_t size, int 
                             uintptr_t return_address)
 {
     mk_debug_before_access(address, size, kind, return_address);
+    if (return_address != 0 && mk_flips_include(address, size)) {
+        if (!cpu->can_do_io) {
+            cpu_io_recompile(cpu, return_address);
+        }
+        mk_run_enter_models();
+    }
     mk_flips_note_access(address, size, !(kind & BP_MEM_READ));
     if (kind & BP_MEM_WRITE && is_watched(address, size)) {
         if (!cpu->can_do_io && return_address != 0) {

@@ -52,8 +52,9 @@ typedef struct {
     char *emulator_version;
     char *bundle; /* its path, or NULL */
     MkStop end;
-    MkTime shared; /* how much of it another run of its sweep had already made */
-    gboolean cut;  /* by a limit */
+    MkTime shared;      /* how much of it another run of its sweep had already made */
+    gboolean completed; /* nothing ended it before its last step was through */
+    gboolean cut;       /* by a limit */
     guint64 events;
     gint64 wall_microseconds;
     gboolean interrupted;

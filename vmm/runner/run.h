@@ -30,7 +30,8 @@ typedef struct {
     MkCover cover;
     MkKeptLines *kept;
 
-    gboolean hurries; /* spares the second run that finds where the CPU was when a check failed */
+    gboolean persists; /* goes on after a step that fails */
+    gboolean hurries;  /* spares the second run that finds where the CPU was when a check failed */
 
     /* Further stops, in order of time. They change nothing. */
     const MkTime *pauses;

@@ -224,6 +224,10 @@ static void run_step(const Walk *walk, const MkStep *step)
     if (step->kind != MK_STEP_REPEAT) {
         kinds[step->kind].run(session, step, outcome);
         tell_observer(session, step, outcome, start);
+        if (session->options->persists && outcome->verdict == MK_FAIL && session->error == NULL) {
+            outcome->verdict = MK_PASS;
+            session->over = FALSE;
+        }
         return;
     }
     for (guint pass = 0; pass < step->count; pass++) {
@@ -254,6 +258,7 @@ void mk_steps_run(MkSession *session)
             run_step(&walk, g_ptr_array_index(steps, i));
         }
     }
+    session->result->completed = !session->over;
     g_clear_pointer(&session->share, mk_share_end);
 }
 

@@ -237,9 +237,11 @@ void mk_pad_configure(MkPad *pad, MkPadSetting setting)
 
 void mk_port_note_read(const MkStm32 *chip, unsigned port)
 {
+    uint16_t inputs = mk_port_inputs(chip, port);
+
     for (unsigned number = port * MK_PORT_PADS; number < (port + 1) * MK_PORT_PADS; number++) {
         if (chip->pads[number]->setting->mode != MK_PAD_ANALOG) {
-            mk_pin_sensed(chip->pads[number]->pin);
+            mk_pin_read_in(chip->pads[number]->pin, inputs, 1U << number % MK_PORT_PADS);
         }
     }
 }
@@ -259,12 +261,14 @@ uint16_t mk_port_inputs(const MkStm32 *chip, unsigned port)
 
 bool mk_port_is_steady(const MkStm32 *chip, unsigned port, MkTime until)
 {
-    uint32_t doubtful = mk_board_awaits_sensing(chip->board) ? UINT16_MAX : chip->state->waving[port];
+    uint32_t doubtful =
+        mk_board_awaits_sensing(chip->board) ? UINT16_MAX : chip->state->waving[port];
 
     for (; doubtful != 0; doubtful &= doubtful - 1) {
         const MkPad *pad = chip->pads[port * MK_PORT_PADS + __builtin_ctz(doubtful)];
 
-        if ((pad->setting->mode != MK_PAD_ANALOG && mk_pin_awaits_sensing(pad->pin)) || mk_pin_next_fast_edge(pad->pin) <= until) {
+        if ((pad->setting->mode != MK_PAD_ANALOG && mk_pin_awaits_sensing(pad->pin)) ||
+            mk_pin_next_fast_edge(pad->pin) <= until) {
             return false;
         }
     }

@@ -62,6 +62,14 @@ static bool load_register(MkPass *pass, uint32_t address, unsigned size, MkRange
 {
     MkChip *chip = mk_machine.chip;
     MkForecast forecast = {.until = pass->until};
+
+    if (pass->given.applies &&
+        (pass->given.address == 0 || pass->given.address == address / 4 * 4)) {
+        pass->given.address = address / 4 * 4;
+        *value = mk_range_of(pass->given.word >> 8 * (address % 4) & size_mask(size));
+        return true;
+    }
+
     bool known = chip->foresee(chip, address, size, &forecast);
 
     if (pass->finding && (!known || forecast.least != forecast.most)) {
@@ -196,27 +204,35 @@ static bool follow_instruction(MkPass *pass, const MkAction *actions)
     }
 }
 
+bool mk_pass_step(MkPass *pass, MkSite *site)
+{
+    const MkRange *slots = pass->slots;
+    const MkAction *actions = mk_meaning_at(site, &pass->translations);
+    CPUARMTBFlags flags = {site->flags, site->more_flags};
+
+    pass->steps++;
+    if (actions == NULL || mk_debug_traps(site->pc, 1, 0) || !follow_instruction(pass, actions) ||
+        slots[MK_SLOT_THUMB].low != 1 ||
+        (slots[MK_SLOT_PC].width | slots[MK_SLOT_THUMB].width) != 0) {
+        return false;
+    }
+    DP_TBFLAG_AM32(flags, CONDEXEC, slots[MK_SLOT_IF_THEN].low);
+    *site = (MkSite){slots[MK_SLOT_PC].low, flags.flags, flags.flags2};
+    return true;
+}
+
 /* Returns the length of the pass, or 0. */
 static uint32_t follow(MkPass *pass, uint32_t longest)
 {
-    const MkRange *slots = pass->slots;
     MkSite site = pass->anchor;
-    CPUARMTBFlags flags = {site.flags, site.more_flags};
 
     pass->inputs = BIT_ULL(MK_SLOT_PC) | BIT_ULL(MK_SLOT_IF_THEN) | BIT_ULL(MK_SLOT_THUMB);
     pass->written = 0;
     for (uint32_t length = 1; length <= longest; length++) {
-        const MkAction *actions = mk_meaning_at(&site, &pass->translations);
-
-        pass->steps++;
         pass->addresses[length - 1] = site.pc;
-        if (actions == NULL || mk_debug_traps(site.pc, 1, 0) ||
-            !follow_instruction(pass, actions) || slots[MK_SLOT_THUMB].low != 1 ||
-            (slots[MK_SLOT_PC].width | slots[MK_SLOT_THUMB].width) != 0) {
+        if (!mk_pass_step(pass, &site)) {
             return 0;
         }
-        DP_TBFLAG_AM32(flags, CONDEXEC, slots[MK_SLOT_IF_THEN].low);
-        site = (MkSite){slots[MK_SLOT_PC].low, flags.flags, flags.flags2};
         if (memcmp(&site, &pass->anchor, sizeof site) == 0) {
             return length;
         }
@@ -255,6 +271,22 @@ static void take_core(MkPass *pass)
         pass->initial[slot] = slot == MK_SLOT_THUMB ? env->thumb : *core_word(slot);
         pass->slots[slot] = mk_range_of(pass->initial[slot]);
     }
+}
+
+void mk_pass_begin_at_read(MkPass *pass, uint32_t pc, uint32_t if_then, uint32_t word)
+{
+    take_core(pass);
+
+    CPUARMTBFlags flags = {pass->anchor.flags, pass->anchor.more_flags};
+    DP_TBFLAG_AM32(flags, CONDEXEC, if_then);
+    pass->anchor = (MkSite){pc, flags.flags, flags.flags2};
+    pass->slots[MK_SLOT_PC] = mk_range_of(pc);
+    pass->slots[MK_SLOT_IF_THEN] = mk_range_of(if_then);
+    pass->cell_count = 0;
+    pass->until = mk_sim_now(mk_machine.sim);
+    pass->given.applies = true;
+    pass->given.address = 0;
+    pass->given.word = word;
 }
 
 bool mk_pass_find(MkPass *pass, uint64_t room)

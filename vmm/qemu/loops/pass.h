@@ -37,6 +37,10 @@ typedef struct {
     unsigned cell_count;
     MkTime until;
     bool finding;
+    struct {
+        bool applies;
+        uint32_t address, word; /* 0 until a register has been read */
+    } given;
 } MkPass;
 
 /* The core is between two blocks, and `room` instructions fit before the next timer or stop. False
@@ -48,3 +52,8 @@ bool mk_pass_repeats(MkPass *pass, uint64_t times);
 
 /* Moves the counters on by so many of those passes. */
 void mk_pass_advance(const MkPass *pass, uint64_t times);
+
+/* For following the core one instruction at a time, from one that has begun to read a register.
+ * That register always gives `word`. A step is false if it cannot be followed. */
+void mk_pass_begin_at_read(MkPass *pass, uint32_t pc, uint32_t if_then, uint32_t word);
+bool mk_pass_step(MkPass *pass, MkSite *site);
