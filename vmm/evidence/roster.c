@@ -49,15 +49,32 @@ static gint64 written_at(const char *out, const char *name)
                : 0;
 }
 
+/* Piece by piece, since a long run's log would outweigh all else in memory. NULL if unreadable. */
+static char *hash_file(const char *path)
+{
+    FILE *file = fopen(path, "rbe");
+
+    if (file == NULL) {
+        return NULL;
+    }
+
+    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
+    guchar piece[BUFSIZ];
+    for (size_t size; (size = fread(piece, 1, sizeof piece, file)) > 0;) {
+        g_checksum_update(hash, piece, (gssize)size);
+    }
+
+    char *text = ferror(file) ? NULL : g_strdup(g_checksum_get_string(hash));
+    fclose(file);
+    return text;
+}
+
 static void add_if_new(JsonArray *files, const char *out, const char *name, gint64 began)
 {
     g_autofree char *path = g_build_filename(out, name, NULL);
-    g_autoptr(GMappedFile) file =
-        written_at(out, name) >= MAX(began, 1) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    g_autofree char *hash = written_at(out, name) >= MAX(began, 1) ? hash_file(path) : NULL;
 
-    if (file != NULL) {
-        g_autoptr(GBytes) contents = g_mapped_file_get_bytes(file);
-        g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents);
+    if (hash != NULL) {
         JsonObject *row = json_object_new();
 
         json_object_set_string_member(row, "name", name);
