@@ -3,6 +3,7 @@
 #include "vmm/qemu/boards/unit.h"
 
 #include "hw/i2c/i2c.h"
+#include "hw/i2c/imx_i2c.h"
 #include "hw/ssi/ssi.h"
 
 #include "device-models/sim/note.h"
@@ -67,9 +68,15 @@ static void stop_i2c(MkUnit *unit)
     mk_i2c_stop(i2c->bus);
 }
 
+/* The i.MX's master says this before a repeated start too. */
 void mk_diverted_i2c_end_transfer(I2CBus *bus)
 {
-    stop_i2c(master_of(bus));
+    MkUnit *unit = master_of(bus);
+    uint32_t restart = I2CR_MSTA | I2CR_RSTA;
+
+    if (!mk_unit_is(unit, TYPE_IMX_I2C) || (IMX_I2C(unit->device)->i2cr & restart) != restart) {
+        stop_i2c(unit);
+    }
 }
 
 int mk_diverted_i2c_bus_busy(I2CBus *bus)

@@ -1,0 +1,5 @@
+#pragma once
+
+#define LWIP_NOASSERT
+#define LWIP_PLATFORM_ASSERT(message)
+#define LWIP_PLATFORM_DIAG(message)
