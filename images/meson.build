@@ -182,3 +182,5 @@ foreach name, device : devices
   endforeach
   subdir(name)
 endforeach
+
+subdir('gateway')
