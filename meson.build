@@ -12,15 +12,24 @@ root = include_directories('.')
 glib = dependency('glib-2.0', version: '>=2.74', include_type: 'system')
 libm = meson.get_compiler('c').find_library('m')
 
+programs_folder = 'libexec/manikin'
+# It is laid out as a checkout, so that the paths in scenarios hold.
+data_folder = 'share/manikin'
+images_folder = data_folder / 'build' / 'images'
+
 subdir('device-models')
 subdir('vmm')
 
-manikin = executable('manikin', cli_sources, dependencies: controller)
-emulator = executable('manikin-qemu', dependencies: adapter)
+manikin = executable('manikin', cli_sources, dependencies: controller,
+  install: true, install_dir: programs_folder)
+emulator = executable('manikin-qemu', dependencies: adapter,
+  install: true, install_dir: programs_folder)
 network_process = executable('manikin-network', network_process_sources,
-  dependencies: [hospital, confinement])
+  dependencies: [hospital, confinement],
+  install: true, install_dir: programs_folder)
 
 subdir('images')
-alias_target('product', manikin, emulator, network_process, firmware_images)
+subdir('install')
+alias_target('product', manikin, emulator, network_process, firmware_images, generated_files)
 
 subdir('tests')

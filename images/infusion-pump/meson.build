@@ -1,6 +1,7 @@
 # The table is in images/meson.build. Meson puts a file only in the folder that declares it.
 foreach target : targets
-  firmware_images += custom_target(kwargs: target, build_by_default: true)
+  firmware_images += custom_target(kwargs: target, install: true,
+    install_dir: images_folder / name, install_mode: 'rw-r--r--')
 endforeach
 
 # Updates are the good build with another version, in tenths, and without its boot loader.
@@ -15,6 +16,7 @@ foreach version, updates : {
     command: [arm_objcopy, '-O', 'binary', '-R', '.boot', '@INPUT@', '@OUTPUT@'])
   foreach update, form : updates
     firmware_images += custom_target(input: image, output: update + '.bin',
-      command: [pack_update, '@INPUT@', version, form, '@OUTPUT@'], build_by_default: true)
+      command: [pack_update, '@INPUT@', version, form, '@OUTPUT@'], install: true,
+      install_dir: images_folder / name, install_mode: 'rw-r--r--')
   endforeach
 endforeach

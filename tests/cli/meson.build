@@ -10,3 +10,12 @@ foreach name : ['steps', 'board', 'faults', 'suites', 'shards', 'drive', 'report
     'depends': system_depends,
   }
 endforeach
+
+foreach name : ['install', 'schema', 'tutorial']
+  test_programs += {
+    'name': 'cli-' + name,
+    'sources': files('test-' + name + '.c'),
+    'dependencies': [puppet],
+    'depends': [system_depends, generated_files],
+  }
+endforeach

@@ -147,7 +147,8 @@ static void libvirts_errors_come_with_their_mend(void **state)
         "rm manikin-qemu; try $uri\n");
     assert_contains(desk->out, "or use qemu:///embed?root=DIR, which needs none\nexit 4");
     assert_contains(desk->out, "; install libvirt-daemon-driver-qemu\nexit 4");
-    assert_contains(desk->out, "; ./bootstrap build makes it\nexit 4");
+    assert_contains(desk->out,
+                    "; reinstall Manikin, or in a checkout ./bootstrap build makes it\nexit 4");
 }
 
 static void root_is_told_which_account_or_permission_libvirt_lacks(void **state)

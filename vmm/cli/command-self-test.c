@@ -35,10 +35,12 @@ static const Case cases[] = {
     {"idle check", "idle-check.yaml", "oximeter", NULL, "this check never fired"},
 };
 
-/* From the program's folder: in a checkout's build, and under an install prefix. */
+/* From the program's folder: in a checkout's build, in a prefix's libexec, and in its bin. */
 static const struct {
     const char *kit, *images;
-} places[] = {{"../kit", "images"}, {"../share/manikin/kit", "../share/manikin/images"}};
+} places[] = {{"../kit", "images"},
+              {"../../share/manikin/kit", "../../share/manikin/build/images"},
+              {"../share/manikin/kit", "../share/manikin/images"}};
 
 typedef struct {
     const char *kit, *images, *out;
@@ -58,9 +60,8 @@ static gboolean find_kit(Kit *kit, GError **error)
         }
     }
     g_set_error(error, MK_ERROR, MK_ERROR_INTERNAL,
-                "the kit and its firmware are neither beside this program nor in %s; "
-                "./bootstrap build makes them",
-                mk_beside_program("../share/manikin"));
+                "the kit and its firmware are neither beside this program nor in share/manikin; "
+                "reinstall Manikin, or in a checkout ./bootstrap build makes them");
     return FALSE;
 }
 

@@ -27,6 +27,7 @@ MkExit mk_command_boot(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_init(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_lint(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_list(const MkCommandType *command, GStrv *arguments);
+MkExit mk_command_schema(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_replay(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_inspect(const MkCommandType *command, GStrv *arguments);
 MkExit mk_command_diff(const MkCommandType *command, GStrv *arguments);

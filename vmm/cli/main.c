@@ -19,6 +19,8 @@ static const MkCommandType commands[] = {
      "manikin lint scenarios/oximeter", mk_command_lint},
     {"list", "chips|boards|parts|faults|patterns [NAME]", "Show what can be emulated.",
      "manikin list parts max30102", mk_command_list},
+    {"schema", "scenario|device", "Print a JSON Schema, by which editors complete and check files.",
+     "manikin schema scenario > scenario.schema.json", mk_command_schema},
     {"replay", "BUNDLE", "Repeat a run, and say whether it came out the same.",
      "manikin replay manikin-out/unplug/replay.zip --from 9s --gdb 3333", mk_command_replay},
     {"inspect", "BUNDLE", "Show a run without executing it.",
@@ -47,6 +49,21 @@ static const MkCommandType commands[] = {
      "manikin doctor --connect qemu:///session", mk_command_doctor},
 };
 
+/* From the program's folder: where it is installed, and in a checkout's build. */
+static void print_examples(FILE *stream)
+{
+    static const char *const places[] = {"../../share/manikin/scenarios", "../scenarios"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        g_autofree char *folder = g_canonicalize_filename(mk_beside_program(places[i]), NULL);
+
+        if (g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+            fprintf(stream, "Example scenarios are in %s\n", folder);
+            return;
+        }
+    }
+}
+
 static void print_help(FILE *stream)
 {
     fputs("Manikin boots a medical device's firmware, drives scenarios, and judges it.\n\n",
@@ -56,9 +73,10 @@ static void print_help(FILE *stream)
                 commands[i].summary);
     }
     fputs(
-        "\nmanikin COMMAND --help lists a command's flags.\n"
+        "\nmanikin COMMAND --help gives a command's flags and an example.\n"
         "Exit codes: 0 pass, 1 fail, 2 bad input, 3 inconclusive, 4 Manikin or its host failed.\n",
         stream);
+    print_examples(stream);
 }
 
 static MkExit dispatch(char **words)
@@ -69,6 +87,9 @@ static MkExit dispatch(char **words)
     if (words[0] == NULL) {
         print_help(stderr);
         return MK_EXIT_INPUT;
+    }
+    if (g_str_equal(words[0], "help") && words[1] != NULL && words[1][0] != '-') {
+        return dispatch((char *[]){words[1], "--help", NULL});
     }
     if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, words[0])) {
         print_help(stdout);

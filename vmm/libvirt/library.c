@@ -16,7 +16,8 @@ static const struct {
     {"connect socket|binary '.*d' does not exist",
      "start libvirt's daemon (Debian: libvirt-daemon for a session, libvirt-daemon-system for the "
      "system), or use qemu:///embed?root=DIR, which needs none"},
-    {"manikin-qemu.*No such file", "./bootstrap build makes it"},
+    {"manikin-qemu.*No such file",
+     "reinstall Manikin, or in a checkout ./bootstrap build makes it"},
     {"manikin-qemu.*Permission denied",
      "libvirt's own user must be able to reach and run that file, and AppArmor or SELinux must let "
      "it; qemu:///session runs it as you"},

@@ -55,8 +55,10 @@ gboolean mk_process_start(MkProcess *process, const char *name, const char *cons
         1, &process->id, NULL, NULL, NULL, &cause);
     close(ends[1]);
     if (!started) {
-        g_set_error(error, MK_ERROR, MK_ERROR_INTERNAL,
-                    "cannot start %s: %s; ./bootstrap build makes it", name, cause->message);
+        g_set_error(
+            error, MK_ERROR, MK_ERROR_INTERNAL,
+            "cannot start %s: %s; reinstall Manikin, or in a checkout ./bootstrap build makes it",
+            name, cause->message);
         close(ends[0]);
         close(process->output);
         return FALSE;

@@ -2,6 +2,7 @@
 
 #include "vmm/input/suggest.h"
 #include "vmm/protocol/linux-boot.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/values.h"
 
 /* The kernel's COMMAND_LINE_SIZE on Arm, less its NUL. It would drop the rest in silence. */
@@ -57,7 +58,7 @@ static gboolean read_command_line(MkReader *reader G_GNUC_UNUSED, const MkYaml *
 }
 
 /* In the order of MkLinuxFile. */
-static const MkKey linux_keys[] = {
+const MkKey mk_linux_keys[] = {
     {"kernel", MK_KEY_REQUIRED, add_file, 0, "zImage"},
     {"device_tree", MK_KEY_REQUIRED, add_file, 0, "imx6ul-14x14-evk.dtb"},
     {"initrd", MK_KEY_OPTIONAL, add_file, 0, "initrd.cpio"},
@@ -73,7 +74,7 @@ gboolean mk_read_linux(MkReader *reader, const MkYaml *node, GArray *files, GErr
                           "device_tree: board.dtb, initrd: initrd.cpio}\"",
                           reader->device->chip->name);
     }
-    return mk_read_keys(reader, node, "firmware for Linux", linux_keys, files, error);
+    return mk_read_keys(reader, node, "firmware for Linux", mk_linux_keys, files, error);
 }
 
 gboolean mk_require_own_chip(const MkDevice *device, const MkYaml *node, const char *lacked,

@@ -7,6 +7,7 @@
 #include "vmm/scenario/board.h"
 #include "vmm/scenario/entries.h"
 #include "vmm/scenario/network.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/values.h"
 #include "vmm/scenario/wiring.h"
 
@@ -231,9 +232,9 @@ static gboolean read_firmware(MkReader *reader, const MkYaml *node, void *target
 
 enum { CHIP_KEY = 1 }; /* required, unless there is a board */
 
-static const MkKey device_keys[] = {
+const MkKey mk_device_keys[] = {
     {"manikin", MK_KEY_OPTIONAL, NULL, 0, "1"},
-    [CHIP_KEY] = {"chip", MK_KEY_REQUIRED, read_chip, offsetof(MkDevice, chip), "stm32f407"},
+    [CHIP_KEY] = {"chip", MK_KEY_OPTIONAL, read_chip, offsetof(MkDevice, chip), "stm32f407"},
     {"board", MK_KEY_OPTIONAL, mk_read_board, offsetof(MkDevice, chip), "microbit"},
     {"crystal", MK_KEY_OPTIONAL, read_crystal, offsetof(MkDevice, options), "8MHz"},
     {"mips", MK_KEY_OPTIONAL, read_mips, offsetof(MkDevice, instruction_rate), "125"},
@@ -273,9 +274,9 @@ static gboolean read_mapping(MkLoader *loader, const MkYaml *node, MkDevice *dev
     g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     MkReader reader = {.loader = loader, .device = device, .claims = claims};
     gboolean has_board = mk_yaml_find(node, "board") != NULL;
-    MkKey keys[G_N_ELEMENTS(device_keys)];
+    MkKey keys[G_N_ELEMENTS(mk_device_keys)];
 
-    memcpy(keys, device_keys, sizeof keys);
+    memcpy(keys, mk_device_keys, sizeof keys);
     keys[CHIP_KEY].use = has_board ? MK_KEY_OPTIONAL : MK_KEY_REQUIRED;
     if (mk_yaml_find(node, "steps") != NULL && mk_yaml_find(node, "chip") == NULL && !has_board) {
         return mk_fail_at(error, &node->place,
@@ -369,3 +370,21 @@ MkDevice *mk_device_for_board(MkLoader *loader, const char *name, GError **error
 
     return mk_find_board(name, NULL, &board, error) ? bare_device(loader, board, error) : NULL;
 }
+
+static const char *board_name(size_t index)
+{
+    return mk_stock_board_at(index) != NULL ? mk_stock_board_at(index)->name : NULL;
+}
+
+static const char *chip_name(size_t index)
+{
+    return mk_chip_type_at(index) != NULL ? mk_chip_type_at(index)->name : NULL;
+}
+
+const MkShape mk_device_shapes[] = {
+    {"chip", read_chip, .word_at = chip_name},
+    {"firmware", read_firmware, MK_SHAPE_ONE_OR_LIST, .scalar = TRUE,
+     .mappings = {firmware_keys, mk_linux_keys}},
+    {"board", mk_read_board, .word_at = board_name},
+    {0},
+};

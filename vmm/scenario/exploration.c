@@ -1,6 +1,7 @@
 #include "vmm/scenario/exploration.h"
 
 #include "vmm/scenario/exploration-keys.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/values.h"
 
 enum { LONGEST_WORD = 1024 };
@@ -133,3 +134,8 @@ gboolean mk_read_exploration(MkReader *reader, const MkYaml *node, void *target,
     return mk_read_keys(reader, node, "\"explore\"", exploration_keys, *(MkExploration **)target,
                         error);
 }
+
+const MkShape mk_exploration_shapes[] = {
+    {"exploration", mk_read_exploration, .mappings = {exploration_keys}},
+    {0},
+};

@@ -20,6 +20,7 @@ controller_sources += files(
   'pattern.c',
   'pins.c',
   'scenario.c',
+  'schema.c',
   'settings.c',
   'steps.c',
   'tokens.c',

@@ -3,6 +3,7 @@
 #include "vmm/network/event.h"
 #include "vmm/scenario/board.h"
 #include "vmm/scenario/entries.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/values.h"
 
 #include <arpa/inet.h>
@@ -414,3 +415,10 @@ gboolean mk_read_network(MkReader *reader, const MkYaml *node, void *target G_GN
                       "the device's \"address\" is also that of \"gateway\", \"dns\" or \"ntp\"; "
                       "set them apart");
 }
+
+const MkShape mk_network_shapes[] = {
+    {"network", mk_read_network, .mappings = {network_keys}},
+    {"peer", read_peers, MK_SHAPE_NAMED, .mappings = {peer_keys}},
+    {"phy", read_phy, .word_at = mk_phy_name},
+    {0},
+};

@@ -3,6 +3,7 @@
 #include "device-models/parts/catalogue.h"
 #include "vmm/scenario/entries.h"
 #include "vmm/scenario/part-keys.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/values.h"
 #include "vmm/scenario/wiring.h"
 
@@ -175,17 +176,26 @@ static gboolean read_board_keys(MkReader *reader, const MkYaml *node, Fitting *f
     return TRUE;
 }
 
+/* Which of them a part needs or lacks is for read_model and read_board_keys to say. */
+static const MkKey board_keys[] = {
+    {"model", MK_KEY_SECTION, NULL, 0, "max30102"},
+    {"bus", MK_KEY_SECTION, NULL, 0, "i2c1"},
+    {"address", MK_KEY_SECTION, NULL, 0, "0x48"},
+    {"select", MK_KEY_SECTION, NULL, 0, "PB9"},
+    {"interrupt", MK_KEY_SECTION, NULL, 0, "PB12"},
+    {"power", MK_KEY_SECTION, NULL, 0, "PB5"},
+    {0},
+};
+
 /* Refuses keys that are unknown, and the row's own if they are missing or empty. */
 static gboolean check_keys(MkReader *reader, const MkYaml *node, const MkPartType *row,
                            GError **error)
 {
-    static const char *const board_keys[] = {"model",  "bus",       "address",
-                                             "select", "interrupt", "power"};
-    g_autofree MkKey *keys = g_new0(MkKey, G_N_ELEMENTS(board_keys) + row->key_count + 1);
+    g_autofree MkKey *keys = g_new0(MkKey, G_N_ELEMENTS(board_keys) + row->key_count);
     MkKey *next = keys;
 
-    for (gsize i = 0; i < G_N_ELEMENTS(board_keys); i++) {
-        *next++ = (MkKey){.name = board_keys[i], .use = MK_KEY_SECTION};
+    for (const MkKey *key = board_keys; key->name != NULL; key++) {
+        *next++ = *key;
     }
     for (const MkPartKey *key = row->keys; key < row->keys + row->key_count; key++) {
         *next++ = (MkKey){key->name, key->required ? MK_KEY_REQUIRED : MK_KEY_OPTIONAL, NULL, 0,
@@ -298,3 +308,9 @@ gboolean mk_read_parts(MkReader *reader, const MkYaml *node, void *target G_GNUC
     }
     return read;
 }
+
+const MkShape mk_part_shapes[] = {
+    {"part", mk_read_parts, MK_SHAPE_NAMED, .mappings = {board_keys}},
+    {"power", .scalar = TRUE, .mappings = {power_keys}},
+    {0},
+};

@@ -5,6 +5,7 @@
 #include "vmm/scenario/pattern-keys.h"
 #include "vmm/scenario/patterns/built-in.h"
 #include "vmm/scenario/scenario.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/values.h"
 
 #define NO_LIMITS ((MkBounds){.to = INFINITY})
@@ -235,12 +236,12 @@ static gboolean read_written(MkReader *reader, const MkYaml *node, MkPattern *pa
                       "patterns NAME\" prints one to start from");
 }
 
+static const MkKey file_keys[] = {
+    {"file", MK_KEY_REQUIRED, mk_read_path, IN_PATTERN(file), "chime.yaml"}, {0}};
+
 static gboolean read_file(MkReader *reader, const MkYaml *node, MkPattern *pattern, GError **error)
 {
-    static const MkKey keys[] = {
-        {"file", MK_KEY_REQUIRED, mk_read_path, IN_PATTERN(file), "chime.yaml"}, {0}};
-
-    if (!mk_read_keys(reader, node, "a pattern's file", keys, pattern, error)) {
+    if (!mk_read_keys(reader, node, "a pattern's file", file_keys, pattern, error)) {
         return FALSE;
     }
     /* That it cannot be read is a mistake here; all others are in that file. */
@@ -303,3 +304,14 @@ gboolean mk_read_pattern_pin(MkReader *reader, const MkYaml *node, void *target,
            mk_fail_at(error, &node->place,
                       "\"%s\" is analogue, and has no pulses; name a digital pin", node->text);
 }
+
+static const char *built_in_name(size_t index)
+{
+    return index < G_N_ELEMENTS(built_in) ? built_in[index].name : NULL;
+}
+
+const MkShape mk_pattern_shapes[] = {
+    {"pattern", mk_read_pattern, .word_at = built_in_name, .mappings = {file_keys},
+     MK_SHAPE_FORMS(forms)},
+    {0},
+};

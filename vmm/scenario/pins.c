@@ -1,6 +1,7 @@
 /* The `pins` of a device file. */
 #include "vmm/scenario/board.h"
 #include "vmm/scenario/entries.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/values.h"
 #include "vmm/scenario/wiring.h"
 
@@ -131,3 +132,8 @@ gboolean mk_read_pins(MkReader *reader, const MkYaml *node, void *target G_GNUC_
 {
     return mk_read_entries(reader, node, read_pin, error);
 }
+
+const MkShape mk_pin_shapes[] = {
+    {"pin", mk_read_pins, MK_SHAPE_NAMED, .scalar = TRUE, .mappings = {pin_keys}},
+    {0},
+};

@@ -3,6 +3,7 @@
 #include "vmm/input/yaml-edit.h"
 #include "vmm/scenario/each.h"
 #include "vmm/scenario/exploration-keys.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/steps.h"
 #include "vmm/scenario/values.h"
 #include "vmm/scenario/vary.h"
@@ -20,15 +21,16 @@ static gboolean read_seed(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, vo
     return mk_scalar_whole(node, 0, G_MAXINT64, target, error);
 }
 
+/* In the order of MkAllowed's bits. */
+static const char *const incidents[] = {"cpu-fault",      "lock-up", "reset.watchdog",
+                                        "reset.software", "egress",  NULL};
+
 static gboolean read_incident(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, void *target,
                               GError **error)
 {
-    /* In the order of MkAllowed's bits. */
-    static const char *const names[] = {"cpu-fault",      "lock-up", "reset.watchdog",
-                                        "reset.software", "egress",  NULL};
     guint bit = 0;
 
-    if (!mk_scalar_choice(node, "incident", names, &bit, error)) {
+    if (!mk_scalar_choice(node, "incident", incidents, &bit, error)) {
         return FALSE;
     }
     *(MkAllowed *)target |= 1U << bit;
@@ -320,3 +322,10 @@ GBytes *mk_scenario_read_bytes(const MkYaml *node)
                ? g_steal_pointer(&bytes)
                : NULL;
 }
+
+const MkShape mk_scenario_shapes[] = {
+    {"scenario", .mappings = {scenario_keys}},
+    {"device", read_device, .scalar = TRUE, .mappings = {mk_device_keys}},
+    {"incident", read_allowed, MK_SHAPE_ONE_OR_LIST, .words = incidents},
+    {0},
+};

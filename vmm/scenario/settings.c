@@ -5,6 +5,7 @@
 #include "vmm/scenario/entries.h"
 #include "vmm/scenario/patient.h"
 #include "vmm/scenario/scenario.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/values.h"
 
 static const MkSignal *signal_of(const MkReader *reader, const MkSetting *setting)
@@ -223,3 +224,9 @@ gboolean mk_read_settings(MkReader *reader, const MkYaml *node, void *target, GE
     return settings->len > 0 ||
            mk_fail_at(error, &node->place, "this sets nothing; name a signal and its value");
 }
+
+const MkShape mk_setting_shapes[] = {
+    {"setting", mk_read_settings, MK_SHAPE_NAMED, .scalar = TRUE,
+     .mappings = {ramp_keys, playback_keys}},
+    {0},
+};

@@ -8,6 +8,7 @@
 #include "vmm/scenario/pattern-keys.h"
 #include "vmm/scenario/scenario.h"
 #include "vmm/scenario/settings.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/tokens.h"
 #include "vmm/scenario/values.h"
 #include "vmm/scenario/variables.h"
@@ -120,17 +121,18 @@ static gboolean read_pattern(MkReader *reader G_GNUC_UNUSED, const MkYaml *node,
                        "this matches even when nothing is received; make it need a character"));
 }
 
+static const char *const power_changes[] = {
+    [MK_POWER_OFF] = "off", [MK_POWER_ON] = "on", [MK_POWER_CYCLE] = "cycle", NULL};
+
 static gboolean read_power(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, void *target,
                            GError **error)
 {
-    static const char *const changes[] = {
-        [MK_POWER_OFF] = "off", [MK_POWER_ON] = "on", [MK_POWER_CYCLE] = "cycle", NULL};
     gboolean on = FALSE;
     guint index = 0;
 
     if (node->kind == MK_YAML_SCALAR && mk_truth_parse(node->text, &on)) {
         index = on ? MK_POWER_ON : MK_POWER_OFF;
-    } else if (!mk_scalar_choice(node, "change of power", changes, &index, error)) {
+    } else if (!mk_scalar_choice(node, "change of power", power_changes, &index, error)) {
         return FALSE;
     }
     *(MkPowerChange *)target = index;
@@ -148,14 +150,15 @@ static gboolean read_time_off(MkReader *reader, const MkYaml *node, void *target
     return mk_read_duration(reader, node, &step->span, error);
 }
 
+static const char *const resets[] = {"pin", "watchdog", "brown-out", NULL};
+
 static gboolean read_reset(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, void *target,
                            GError **error)
 {
-    static const char *const names[] = {"pin", "watchdog", "brown-out", NULL};
     static const MkResetCause causes[] = {MK_RESET_PIN, MK_RESET_WATCHDOG, MK_RESET_BROWN_OUT};
     guint index = 0;
 
-    if (!mk_scalar_choice(node, "reset", names, &index, error)) {
+    if (!mk_scalar_choice(node, "reset", resets, &index, error)) {
         return FALSE;
     }
     *(MkResetCause *)target = causes[index];
@@ -483,3 +486,12 @@ gboolean mk_read_checks(MkReader *reader, const MkYaml *node, void *target, GErr
     return mk_require_kind(node, MK_YAML_LIST, "a list of checks", error) &&
            mk_read_each(reader, node, read_check, target, error);
 }
+
+const MkShape mk_step_shapes[] = {
+    {"step", mk_read_steps, MK_SHAPE_LIST, MK_SHAPE_FORMS(step_forms)},
+    {"repeated", read_repeated, MK_SHAPE_LIST, .same_as = "step"},
+    {"check", mk_read_checks, MK_SHAPE_LIST, MK_SHAPE_FORMS(check_forms)},
+    {"power-change", read_power, .scalar = TRUE, .words = power_changes},
+    {"reset", read_reset, .words = resets},
+    {0},
+};

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vmm/scenario/scenario.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/tokens.h"
 #include "vmm/scenario/values.h"
 
@@ -108,11 +109,11 @@ static gboolean read_value(MkReader *reader G_GNUC_UNUSED, const MkYaml *node, v
     return text != NULL;
 }
 
+static const MkKey each_keys[] = {{"each", MK_KEY_REQUIRED, NULL, 0, "store.writes"}, {0}};
+
 /* It has one value here. The others lie in the combinations past the count. */
 static gboolean read_each(MkSweep *sweep, const MkYaml *node, GPtrArray *values, GError **error)
 {
-    static const MkKey keys[] = {{"each", MK_KEY_REQUIRED, NULL, 0, "store.writes"}, {0}};
-
     if (sweep->each != NULL) {
         return mk_fail_at(error, &node->place,
                           "only one name can have \"each\"; give this one a range");
@@ -120,7 +121,7 @@ static gboolean read_each(MkSweep *sweep, const MkYaml *node, GPtrArray *values,
     sweep->each = mk_yaml_find(node, "each");
     sweep->each_name = sweep->values->len - 1;
     g_ptr_array_add(values, g_strdup("1"));
-    return mk_read_keys(NULL, node, "\"each\"", keys, sweep, error) &&
+    return mk_read_keys(NULL, node, "\"each\"", each_keys, sweep, error) &&
            mk_scalar_text(sweep->each, "what to count", error) != NULL;
 }
 
@@ -398,3 +399,9 @@ gboolean mk_sweep_check_used(const MkSweep *sweep, GError **error)
     }
     return TRUE;
 }
+
+const MkShape mk_vary_shapes[] = {
+    {"vary", NULL, MK_SHAPE_NAMED, .scalar = TRUE, .scalars = TRUE,
+     .mappings = {range_keys, each_keys}},
+    {0},
+};

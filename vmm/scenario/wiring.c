@@ -5,6 +5,7 @@
 #include "vmm/scenario/board.h"
 #include "vmm/scenario/entries.h"
 #include "vmm/scenario/network.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/values.h"
 #include "vmm/scenario/variables.h"
 
@@ -274,3 +275,10 @@ gboolean mk_read_readings(MkReader *reader, const MkYaml *node, void *target G_G
 {
     return mk_read_entries(reader, node, read_reading, error);
 }
+
+const MkShape mk_wiring_shapes[] = {
+    {"uart", mk_read_uarts, MK_SHAPE_NAMED, .scalar = TRUE, .mappings = {uart_keys}},
+    {"reading", mk_read_readings, MK_SHAPE_NAMED,
+     .mappings = {reading_keys, display_keys, observation_keys, variable_keys}},
+    {0},
+};

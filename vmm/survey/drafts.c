@@ -95,8 +95,11 @@ char *mk_draft_scenario(const MkSurvey *survey, MkTime span)
     g_string_append_printf(yaml, "  - wait: %s\n", mk_span_text(span).text);
     if (survey->addresses->len > 0) {
         g_string_append(yaml, "  # Next, take a part away, and say what the device must do:\n"
-                              "  # - {inject: unplug, into: part1}\n"
-                              "  # - {receive: 'ALARM', within: 5s}\n");
+                              "  # - {inject: unplug, into: part1}\n");
+        g_string_append(yaml, survey->uarts->len > 0
+                                  ? "  # - {receive: 'ALARM', within: 5s}\n"
+                                  : "  # - {expect: missing(shown), within: 5s}  # with a reading "
+                                    "`shown`, of a display or a variable\n");
     }
     return g_string_free(yaml, FALSE);
 }

@@ -1,0 +1,21 @@
+#include "vmm/cli/command.h"
+#include "vmm/input/suggest.h"
+#include "vmm/scenario/schema.h"
+
+MkExit mk_command_schema(const MkCommandType *command, GStrv *arguments)
+{
+    static const char *const kinds[] = {"scenario", "device", NULL};
+    g_autoptr(GError) error = NULL;
+
+    if (!mk_parse_arguments(command, NULL, NULL, arguments, &error) ||
+        (g_strv_length(*arguments) != 2 && !mk_fail_usage(command, &error, "name one schema")) ||
+        (!g_strv_contains(kinds, (*arguments)[1]) &&
+         !mk_fail_unknown(&error, NULL, "schema", (*arguments)[1], kinds))) {
+        return mk_complain(error);
+    }
+
+    g_autoptr(JsonNode) schema = mk_schema_new((*arguments)[1]);
+    g_autofree char *text = json_to_string(schema, TRUE);
+    puts(text);
+    return MK_EXIT_PASS;
+}
