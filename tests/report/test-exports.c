@@ -52,10 +52,9 @@ static void a_variable_that_no_check_named_can_be_had_afterwards(void **state)
                "manikin: 1\ndevice: {chip: stm32f407, firmware: " PROGRAM(
                    "day") ", readings: {level: {variable: level}}}\nsteps: [wait: 3.5s]");
     desk_manikin(desk, PASS, "run s.yaml");
-    desk_manikin(desk, PASS, "export " BUNDLE " --csv s.csv --signal level");
-    assert_true(
-        g_regex_match_simple("\n1\\.00\\d+,1\r\n2\\.00\\d+,2\r\n3\\.00\\d+,3\r\n3\\.50+,3\r\n$",
-                             desk_read(desk, "s.csv"), 0, 0));
+    desk_manikin(desk, PASS, "export " BUNDLE " --csv - --signal level");
+    assert_true(g_regex_match_simple(
+        "\n1\\.00\\d+,1\r\n2\\.00\\d+,2\r\n3\\.00\\d+,3\r\n3\\.50+,3\r\n$", desk->out, 0, 0));
 }
 
 static void text_never_becomes_a_formula_or_another_cell(void **state)

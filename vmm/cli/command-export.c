@@ -60,7 +60,7 @@ static gboolean publish(FILE *draft, const char *path, GError **error)
         return fail(MK_ERROR_INTERNAL, P_tmpdir, error);
     }
 
-    FILE *file = fopen(path, "wbe");
+    FILE *file = g_str_equal(path, "-") ? fdopen(dup(STDOUT_FILENO), "wb") : fopen(path, "wbe");
     if (file == NULL) {
         return fail(MK_ERROR_INPUT, path, error);
     }

@@ -1,5 +1,6 @@
 #include "vmm/report/html.h"
 
+#include "vmm/checks/wording.h"
 #include "vmm/evidence/text.h"
 #include "vmm/report/assets.h"
 
@@ -81,6 +82,16 @@ MkSecondsText mk_margin_text(double seconds)
     return mk_seconds_text(floor(nanoseconds / last_digit) * last_digit / MK_SECOND);
 }
 
+void mk_html_instant(GString *page, double seconds)
+{
+    if (seconds >= 0) {
+        MkTime time = llround(MIN(seconds * MK_SECOND, (double)(MK_NEVER / 2)));
+
+        g_string_append_printf(page, "<a href=\"#timeline\" data-time=\"%.9f\">%s</a>", seconds,
+                               mk_instant_text(time).text);
+    }
+}
+
 void mk_html_cell(GString *page, JsonObject *row, const char *key, MkCellKind kind)
 {
     gint64 whole = mk_json_whole(row, key, 0);
@@ -102,10 +113,7 @@ void mk_html_cell(GString *page, JsonObject *row, const char *key, MkCellKind ki
         break;
     case MK_CELL_INSTANT:
         g_string_append(page, "<td class=\"number\">");
-        if (seconds >= 0) {
-            g_string_append_printf(page, "<a href=\"#timeline\" data-time=\"%.9f\">%.3f s</a>",
-                                   seconds, seconds);
-        }
+        mk_html_instant(page, seconds);
         g_string_append(page, "</td>");
         break;
     case MK_CELL_TRUTH:

@@ -26,6 +26,10 @@ MkSecondsText mk_seconds_text(double seconds);
 /* The same, but rounded down, so that no margin looks wider than it was. */
 MkSecondsText mk_margin_text(double seconds);
 
+/* A link to that moment on the time axis, written as findings write it. Nothing if it is negative.
+ */
+void mk_html_instant(GString *page, double seconds);
+
 typedef enum {
     MK_CELL_TEXT,
     MK_CELL_CODE,

@@ -38,12 +38,10 @@ static void add_findings(GString *page, JsonObject *result)
     for (guint i = 0; i < mk_json_count(result, "findings"); i++) {
         JsonObject *finding = mk_json_row(result, "findings", i);
         intmax_t line = mk_json_whole(finding, "line", 0);
-        double seconds = mk_json_number(finding, "seconds", 0);
 
-        mk_html(page,
-                "<div class=\"finding\" data-verdict=\"%s\"><p class=\"where\">"
-                "<a href=\"#timeline\" data-time=\"%.9f\">at %.3f s</a>",
-                mk_json_text(finding, "verdict", ""), seconds, seconds);
+        mk_html(page, "<div class=\"finding\" data-verdict=\"%s\"><p class=\"where\">at ",
+                mk_json_text(finding, "verdict", ""));
+        mk_html_instant(page, mk_json_number(finding, "seconds", 0));
         if (line > 0) {
             mk_html(page, " &middot; <a href=\"#line-%jd\">line %jd</a>", line, line);
         }
@@ -73,6 +71,17 @@ static void add_deadline(GString *page, JsonObject *row)
     g_string_append(page, "</td>");
 }
 
+static gboolean has_finding(JsonObject *result, JsonObject *row)
+{
+    for (guint i = 0; i < mk_json_count(result, "findings"); i++) {
+        if (mk_json_whole(mk_json_row(result, "findings", i), "line", 0) ==
+            mk_json_whole(row, "line", -1)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static void add_outcomes(GString *page, JsonObject *result, const char *list)
 {
     for (guint i = 0; i < mk_json_count(result, list); i++) {
@@ -91,6 +100,9 @@ static void add_outcomes(GString *page, JsonObject *result, const char *list)
                 mk_json_text(row, "name", ""), mk_json_text(row, "kind", ""),
                 mk_json_text(row, "text", ""));
         add_tags(page, row, "covers");
+        if (g_str_equal(outcome, "inconclusive") && !has_finding(result, row)) {
+            g_string_append(page, "<p class=\"quiet\">The run ended before this was decided.</p>");
+        }
         g_string_append(page, "</td>");
         mk_html_cell(page, row, "first_seconds", MK_CELL_INSTANT);
         mk_html_cell(page, row, "count", MK_CELL_COUNT);
@@ -128,7 +140,7 @@ static const Table result_tables[] = {
      "incidents",
      "No CPU fault, lock-up, reset of the firmware's making or egress.",
      {{"At", "seconds", MK_CELL_INSTANT},
-      {"Kind", "kind", MK_CELL_TEXT},
+      {"Kind", "kind", MK_CELL_CODE},
       {"Allowed", "allowed", MK_CELL_TRUTH},
       {"What happened", "message", MK_CELL_TEXT},
       {"Where", "location", MK_CELL_TEXT}}},

@@ -43,7 +43,6 @@ void mk_section_pictures(GString *page, const GArray *pictures)
     g_string_append(page, "\n<section><h2>Displays</h2><div class=\"pictures\">");
     for (guint i = 0; i < pictures->len; i++) {
         const MkPicture *picture = &g_array_index(pictures, MkPicture, i);
-        double seconds = (double)picture->time / MK_SECOND;
 
         g_string_append(page, picture->failed ? "<figure class=\"failed\">" : "<figure>");
         if (picture->pixels != NULL) {
@@ -51,8 +50,9 @@ void mk_section_pictures(GString *page, const GArray *pictures)
         } else {
             add_characters(page, picture->rows);
         }
-        mk_html(page, "<figcaption>%s at <a href=\"#timeline\" data-time=\"%.9f\">%.3f s</a>, ",
-                picture->name, seconds, seconds);
+        mk_html(page, "<figcaption>%s at ", picture->name);
+        mk_html_instant(page, (double)picture->time / MK_SECOND);
+        g_string_append(page, ", ");
         if (picture->failed) {
             g_string_append(page, "at the failure");
         } else if (picture->line > 0) {

@@ -19,7 +19,10 @@ let dragStart = NaN;
 
 /** @param {number} time @returns {string} */
 function instantText(time) {
-    return `${time.toFixed(view.to - view.from < 0.5 ? 6 : 3)} s`;
+    const digits = view.to - view.from < 0.5 ? 6 : 3;
+
+    /* Cut, not rounded, as in findings. */
+    return `${(Math.floor(Math.round(time * SECOND) / 10 ** (9 - digits)) / 10 ** digits).toFixed(digits)} s`;
 }
 
 /** @param {Track} track @param {Mark} mark @returns {string} */
