@@ -158,6 +158,9 @@ static void mistakes_are_named_with_their_place(void **state)
     desk_manikin(desk, MISTAKE, "explore s.yaml --runs 0");
     desk_manikin(desk, MISTAKE, "explore s.yaml --budget 5");
     desk_manikin(desk, MISTAKE, "explore");
+    write_safe(desk, "steps: [wait: 1ms]");
+    desk_manikin(desk, INCONCLUSIVE, "explore s.yaml --budget 1us");
+    assert_contains(desk->out, "no case ran any of the firmware's code");
 }
 
 int main(void)

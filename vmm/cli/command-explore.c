@@ -175,6 +175,12 @@ static gboolean print_gaps(const Exploration *exploration, FILE *stream)
             any = TRUE;
         }
     }
+    if (exploration->tally.features == 0 && exploration->findings.start->causes->len == 0) {
+        fputs("  not tested: no case ran any of the firmware's code; is --budget longer than the "
+              "boot?\n",
+              stream);
+        any = TRUE;
+    }
     if (exploration->tally.cut > 0) {
         fprintf(stream, "  cut short: %" G_GUINT64_FORMAT " by --wall-limit or --trace-limit\n",
                 exploration->tally.cut);
