@@ -1,5 +1,5 @@
 controller_dependencies = [models, meson.get_compiler('c').find_library('fdt')]
-foreach name : ['gio-2.0', 'gio-unix-2.0', 'json-glib-1.0', 'yaml-0.1', 'libelf', 'libdw', 'libarchive']
+foreach name : ['gio-2.0', 'gio-unix-2.0', 'json-glib-1.0', 'yaml-0.1', 'libelf', 'libdw', 'libarchive', 'zlib']
   controller_dependencies += dependency(name, include_type: 'system')
 endforeach
 

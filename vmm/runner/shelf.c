@@ -1,10 +1,11 @@
 #include "vmm/runner/shelf.h"
 
 #include <glib/gstdio.h>
+#include <zlib.h>
 
 /* A full shelf drops every other snapshot, and takes the next ones half as often. */
 enum { IN_MEMORY = 64, ON_DISK = 512, FIRST_SPACING_MICROSECONDS = 20000, CACHED_RUNS = 8 };
-enum { CHECKSUM_LENGTH = 64 };
+enum { CHECKSUM_LENGTH = 16 };
 
 /* Large snapshots are taken further apart, and fewer are kept. */
 enum { BYTES_A_MICROSECOND = 16, SHELF_BYTES = 1 << 30 };
@@ -179,11 +180,19 @@ static void drop(MkShelf *shelf, guint index)
     g_array_remove_index(shelf->items, index);
 }
 
+/* It need only find damage, as the folder is private. SHA-256 would take longer than a restore. */
+static char *checksum_of(GBytes *snapshot)
+{
+    return g_strdup_printf(
+        "%0*lx", CHECKSUM_LENGTH,
+        crc32_z(0, g_bytes_get_data(snapshot, NULL), g_bytes_get_size(snapshot)));
+}
+
 /* A file is the snapshot's checksum, and then the snapshot. */
 static gboolean write_file(const MkShelf *shelf, const MkPosition *position, GBytes *snapshot)
 {
     g_autofree char *path = path_of(shelf, position);
-    g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, snapshot);
+    g_autofree char *checksum = checksum_of(snapshot);
     g_autoptr(GString) contents = g_string_new(checksum);
 
     g_string_append_len(contents, g_bytes_get_data(snapshot, NULL),
@@ -201,9 +210,12 @@ static GBytes *read_file(const MkShelf *shelf, const MkPosition *position)
         return NULL;
     }
 
-    g_autoptr(GBytes) snapshot = g_bytes_new(contents + CHECKSUM_LENGTH, size - CHECKSUM_LENGTH);
-    g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, snapshot);
-    return g_str_has_prefix(contents, checksum) ? g_steal_pointer(&snapshot) : NULL;
+    const char *stated = contents;
+    g_autoptr(GBytes) whole = g_bytes_new_take(g_steal_pointer(&contents), size);
+    g_autoptr(GBytes) snapshot =
+        g_bytes_new_from_bytes(whole, CHECKSUM_LENGTH, size - CHECKSUM_LENGTH);
+    g_autofree char *checksum = checksum_of(snapshot);
+    return g_str_has_prefix(stated, checksum) ? g_steal_pointer(&snapshot) : NULL;
 }
 
 void mk_shelf_put(MkShelf *shelf, const MkPosition *position, GBytes *snapshot)
