@@ -57,6 +57,24 @@ foreach name, flags : variable_builds
       '-T', '@INPUT2@', '-o', '@OUTPUT@'])
 endforeach
 
+# Through env, so that only the tests need Clang and LLD.
+clang = ['env', 'clang', '--target=arm-none-eabi', '-mcpu=cortex-m4', '-mfloat-abi=hard', '-g', '-O2',
+  '-nostdlib', '-fuse-ld=lld', '-ffunction-sections', '-fdata-sections', '-Wl,--gc-sections', at_flash]
+clang_elf = custom_target('clang.elf',
+  input: ['program/program.c', 'program/program.ld'],
+  output: ['clang.elf', 'clang.su'],
+  command: [clang, '-fomit-frame-pointer', '-fstack-usage', '@INPUT0@', '-T', '@INPUT1@',
+    '-o', '@OUTPUT0@'])
+test_images += [clang_elf,
+  custom_target('clang.bin',
+    input: clang_elf[0],
+    output: 'clang.bin',
+    command: [arm_objcopy, '-O', 'binary', '--gap-fill', '0xff', '@INPUT@', '@OUTPUT@']),
+  custom_target('variables-clang.elf',
+    input: ['program/variables.c', 'program/other.cpp', 'program/variables.ld'],
+    output: 'variables-clang.elf',
+    command: [clang, '-fno-exceptions', '@INPUT0@', '@INPUT1@', '-T', '@INPUT2@', '-o', '@OUTPUT@'])]
+
 firmware_bench = declare_dependency(
   link_with: static_library('firmware-bench', 'samples.c', 'stack.c',
     dependencies: [cmocka, controller]),

@@ -31,6 +31,7 @@ static void every_format_gives_the_flash_that_objcopy_does(void **state G_GNUC_U
     assert_loads_as(built("o2.elf"), "o2.bin");
     assert_loads_as(built("o2.hex"), "o2.bin");
     assert_loads_as(built("o2.bin"), "o2.bin");
+    assert_loads_as(built("clang.elf"), "clang.bin");
 }
 
 static void an_image_linked_at_zero_goes_into_flash(void **state G_GNUC_UNUSED)
@@ -86,7 +87,7 @@ static void an_elf_header_in_a_segment_spares_the_boot_loader(void **state G_GNU
 
 static void only_a_raw_image_takes_an_address(void **state G_GNUC_UNUSED)
 {
-    MkFirmwareFile file = {(char *)built("application.bin"), TRUE, FLASH_BASE + 0x400, {0}};
+    MkFirmwareFile file = {(char *)built("application.bin"), TRUE, .address = FLASH_BASE + 0x400};
 
     assert_sits_above_boot_loader(file);
     file.path = (char *)built("application.elf");

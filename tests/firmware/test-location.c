@@ -87,6 +87,17 @@ static void the_chain_has_the_line_of_each_call_and_ends_at_main(void **state G_
     }
 }
 
+static void clang_and_lld_give_the_same_chain(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Stack) stack = in_leaf("clang");
+
+    assert_location(stack, LEAF " < " MIDDLE_AND_MAIN);
+    stack_stop(stack, "in_inlined");
+
+    g_autofree char *inlined = locate(stack);
+    assert_contains(inlined, "inlined (program.c:27) < leaf (program.c:33) < middle");
+}
+
 static void an_inlined_function_is_a_frame(void **state G_GNUC_UNUSED)
 {
     for (size_t build = 0; build < G_N_ELEMENTS(builds); build++) {
@@ -327,6 +338,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_chain_has_the_line_of_each_call_and_ends_at_main),
+        cmocka_unit_test(clang_and_lld_give_the_same_chain),
         cmocka_unit_test(an_inlined_function_is_a_frame),
         cmocka_unit_test(before_main_the_chain_ends_at_the_reset_handler),
         cmocka_unit_test(a_call_that_ends_a_function_belongs_to_it),

@@ -4,8 +4,8 @@
 #include "tests/firmware/samples.h"
 #include "vmm/firmware/variable.h"
 
-static const char *const debug_builds[] = {"o0",     "o2",         "dwarf2", "dwarf3",
-                                           "dwarf4", "type-units", "lto",    "at-zero"};
+static const char *const debug_builds[] = {"o0",         "o2",  "dwarf2",  "dwarf3", "dwarf4",
+                                           "type-units", "lto", "at-zero", "clang"};
 
 static const char *build_path(const char *build)
 {

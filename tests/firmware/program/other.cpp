@@ -8,13 +8,14 @@ struct Base {
 };
 
 struct Motor : Base {
+    constexpr Motor() : Base{33}, speed(34) {}
     volatile int speed;
     static volatile int instances;
     int step();
 };
 
 volatile int Motor::instances = 32;
-Motor motor = {{33}, 34};
+Motor motor;
 
 int Motor::step()
 {

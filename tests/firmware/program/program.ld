@@ -7,4 +7,5 @@ SECTIONS
     .vectors flash_start : { KEEP(*(.vectors)) }
     .text : ALIGN(128) { *(.text*) . = ALIGN(4); }
     .data 0x20000000 : AT(ADDR(.text) + SIZEOF(.text)) { *(.data*) }
+    /DISCARD/ : { *(.ARM.exidx*) }
 }
