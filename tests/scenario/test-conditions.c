@@ -31,6 +31,28 @@ static void durations_are_exact(void **state G_GNUC_UNUSED)
     }
 }
 
+static void units_may_be_spelt_as_people_do(void **state G_GNUC_UNUSED)
+{
+    static const struct {
+        const char *text, *unit;
+        double value;
+    } rows[] = {
+        {"37 \u00B0C", "degC", 37},  {"\u22125 \u00B0 C", "degC", -5},
+        {"2 hrs", "min", 120},       {"500 milliseconds", "s", 0.5},
+        {"250 \u00B5L", "mL", 0.25}, {"5 mL/hr", "mL/h", 5},
+        {"300 mm Hg", "mmHg", 300},  {"30 mbar", "kPa", 3},
+        {"8 MHZ", "kHz", 8000},      {"6 lpm", "mL/min", 6000},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
+        MkQuantity quantity;
+
+        assert_true(mk_quantity_parse(rows[i].text, &quantity, NULL));
+        assert_true(mk_unit_converts_to(quantity.unit, mk_unit_find(rows[i].unit)));
+        assert_true(mk_quantity_in(&quantity, mk_unit_find(rows[i].unit)) == rows[i].value);
+    }
+}
+
 static void what_is_no_duration_is_refused_with_the_cause(void **state G_GNUC_UNUSED)
 {
     static const Mistake rows[] = {
@@ -230,6 +252,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(durations_are_exact),
+        cmocka_unit_test(units_may_be_spelt_as_people_do),
         cmocka_unit_test(what_is_no_duration_is_refused_with_the_cause),
         cmocka_unit_test(operators_bind_as_in_arithmetic),
         cmocka_unit_test(quantities_take_the_unit_of_the_signal_that_they_meet),

@@ -5,6 +5,8 @@
 
 #include "vmm/input/suggest.h"
 
+#define MINUS_SIGN "\u2212" /* as copied from a data sheet */
+
 enum { MOST_DIGITS = 18, LARGEST_EXPONENT = 40, NANO = -9 };
 
 /* The caller knows the place of a mistake. */
@@ -13,34 +15,35 @@ static const MkPlace nowhere = {0};
 /* Micro is typed both as the micro sign and as the Greek letter. */
 static const MkUnit units[] = {
     {"ns", "time", 1, -9, {NULL}},
-    {"us", "time", 1, -6, {"\u00B5s", "\u03BCs"}},
-    {"ms", "time", 1, -3, {"msec"}},
-    {"s", "time", 1, 0, {"sec", "second", "seconds"}},
+    {"us", "time", 1, -6, {"\u00B5s", "\u03BCs", "usec", "microseconds"}},
+    {"ms", "time", 1, -3, {"msec", "msecs", "millisecond", "milliseconds"}},
+    {"s", "time", 1, 0, {"sec", "secs", "second", "seconds"}},
     {"min", "time", 6, 1, {"mins", "minute", "minutes"}},
-    {"h", "time", 36, 2, {"hr", "hour", "hours"}},
+    {"h", "time", 36, 2, {"hr", "hrs", "hour", "hours"}},
     {"d", "time", 864, 2, {"day", "days"}},
-    {"Hz", "frequency", 1, 0, {"hz"}},
-    {"kHz", "frequency", 1, 3, {"khz", "KHz"}},
-    {"MHz", "frequency", 1, 6, {"Mhz"}},
-    {"bpm", "pulse rate", 1, 0, {"BPM"}},
-    {"%", "percentage", 1, 0, {NULL}},
-    {"degC", "temperature", 1, 0, {"\u00B0C", "\u00BAC", "\u2103"}},
+    {"Hz", "frequency", 1, 0, {"hz", "HZ"}},
+    {"kHz", "frequency", 1, 3, {"khz", "KHz", "KHZ"}},
+    {"MHz", "frequency", 1, 6, {"Mhz", "MHZ", "mhz"}},
+    {"bpm", "pulse rate", 1, 0, {"BPM", "Bpm"}},
+    {"%", "percentage", 1, 0, {"percent"}},
+    {"degC", "temperature", 1, 0, {"\u00B0C", "\u00BAC", "\u2103", "\u00B0 C", "\u00B0c", "deg C"}},
     {"uV", "voltage", 1, -6, {"\u00B5V", "\u03BCV"}},
-    {"mV", "voltage", 1, -3, {NULL}},
+    {"mV", "voltage", 1, -3, {"mv"}},
     {"V", "voltage", 1, 0, {NULL}},
     {"uA", "current", 1, -6, {"\u00B5A", "\u03BCA"}},
     {"mA", "current", 1, -3, {NULL}},
     {"A", "current", 1, 0, {NULL}},
     {"Pa", "pressure", 1, 0, {NULL}},
-    {"kPa", "pressure", 1, 3, {NULL}},
-    {"mmHg", "pressure", 133322387415, -9, {NULL}},
-    {"cmH2O", "pressure", 980665, -4, {NULL}},
-    {"uL", "volume", 1, -6, {"ul", "\u00B5L", "\u03BCL", "\u00B5l"}},
+    {"hPa", "pressure", 1, 2, {"mbar"}},
+    {"kPa", "pressure", 1, 3, {"kpa", "KPa"}},
+    {"mmHg", "pressure", 133322387415, -9, {"mmhg", "mm Hg"}},
+    {"cmH2O", "pressure", 980665, -4, {"cmH\u2082O", "cm H2O"}},
+    {"uL", "volume", 1, -6, {"ul", "\u00B5L", "\u03BCL", "\u00B5l", "\u03BCl"}},
     {"mL", "volume", 1, -3, {"ml"}},
     {"L", "volume", 1, 0, {NULL}},
-    {"mL/h", "flow", 1, 0, {"ml/h"}},
+    {"mL/h", "flow", 1, 0, {"ml/h", "mL/hr", "ml/hr", "mL/hour", "ml/hour"}},
     {"mL/min", "flow", 6, 1, {"ml/min"}},
-    {"L/min", "flow", 6, 4, {"l/min"}},
+    {"L/min", "flow", 6, 4, {"l/min", "lpm", "LPM"}},
     {"uL/mmHg", "compliance", 1, -6, {"ul/mmHg", "\u00B5L/mmHg", "\u03BCL/mmHg"}},
     {"mL/mmHg", "compliance", 1, -3, {"ml/mmHg"}},
 };
@@ -185,7 +188,8 @@ static gboolean refuse_as_number(const char *text, GError **error)
 
 gboolean mk_quantity_scan(const char **text, MkQuantity *quantity, GError **error)
 {
-    const char *at = *text + (**text == '-' || **text == '+');
+    gboolean typeset = g_str_has_prefix(*text, MINUS_SIGN);
+    const char *at = *text + (typeset ? strlen(MINUS_SIGN) : **text == '-' || **text == '+');
     gsize length = 0;
 
     *quantity = (MkQuantity){0};
@@ -199,7 +203,7 @@ gboolean mk_quantity_scan(const char **text, MkQuantity *quantity, GError **erro
                           "this number is past the limit of %d digits and exponents of %d",
                           MOST_DIGITS, LARGEST_EXPONENT);
     }
-    quantity->digits *= **text == '-' ? -1 : 1;
+    quantity->digits *= typeset || **text == '-' ? -1 : 1;
     quantity->unit = match_unit(mk_skip_spaces(at), &length);
     *text = quantity->unit != NULL ? mk_skip_spaces(at) + length : at;
     return TRUE;

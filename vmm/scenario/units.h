@@ -16,7 +16,7 @@ typedef struct {
     const char *dimension; /* "time" */
     gint64 factor;
     int exponent;
-    const char *spellings[4]; /* other than the name */
+    const char *spellings[6]; /* other than the name */
 } MkUnit;
 
 /* Exactly `digits` * 10^`exponent`. */
