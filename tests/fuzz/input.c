@@ -23,7 +23,8 @@ GArray *input_split(const uint8_t *data, size_t size)
     do {
         const char *name_end = find(at, end, CLOSING), *start = after(name_end, end, CLOSING);
         const char *next = find(start, end, "\n" OPENING);
-        g_autofree char *name = g_strndup(at, name_end - at);
+        g_autofree char *name =
+            at < name_end && *at != '\0' ? g_strndup(at, name_end - at) : g_strdup("_");
         g_autoptr(GBytes) contents = g_bytes_new_take(
             memcpy(g_malloc0(next - start + 1), start, next - start), next - start);
 
@@ -55,4 +56,14 @@ gboolean accepted(const void *result, GError **error)
                                  : g_error_matches(*error, MK_ERROR, MK_ERROR_INPUT));
     g_clear_error(error);
     return result != NULL;
+}
+
+/* GLib keeps each interned name, and each table that it outgrows. That would count as a leak. */
+const char *intern(const char *name) __asm__("__wrap_g_intern_string");
+const char *intern(const char *name)
+{
+    static GStringChunk *names;
+
+    names = names != NULL ? names : g_string_chunk_new(4096);
+    return name != NULL ? g_string_chunk_insert_const(names, name) : NULL;
 }

@@ -1,6 +1,7 @@
 # Each is compiled in any build, and linked in the one that .ci/sanitize makes.
 fuzz_input = declare_dependency(
   link_with: static_library('fuzz-input', 'input.c', 'device.c', dependencies: controller),
+  link_args: '-Wl,--wrap=g_intern_string,--undefined=__wrap_g_intern_string',
   dependencies: controller)
 impostor = declare_dependency(
   sources: 'impostor.c',

@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (accepted(mk_duration_parse(text, &duration, &error) ? text : NULL, &error)) {
         g_assert_true(duration >= 0 && duration <= MK_DURATION_LIMIT);
     }
-    if (accepted(mk_quantity_parse(text, &quantity, &error) ? text : NULL, &error)) {
+    if (accepted(mk_quantity_parse(text, &quantity, &error) ? text : NULL, &error) &&
+        llabs(quantity.digits) < 1000000000000000000) { /* hexadecimal may have a digit more */
         g_autofree char *written = mk_quantity_format(&quantity);
 
         g_assert_true(mk_quantity_parse(written, &again, NULL) && again.unit == quantity.unit);

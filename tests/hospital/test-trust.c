@@ -70,6 +70,7 @@ static void an_event_that_makes_no_sense_ends_the_run(void **state)
         {{.kind = MK_NETWORK_TO_DEVICE, .size = 60}, "short"},
         {{.kind = MK_NETWORK_RECEIVED, .peer = 2, .stream = 5}, ""},
         {{.kind = MK_NETWORK_RECEIVED, .stream = MK_STREAM_LIMIT}, ""},
+        {{.kind = MK_NETWORK_SIGNAL, .stream = UINT32_MAX}, ""},
         {{.kind = MK_NETWORK_SIGNAL, .signal = MK_NETWORK_SIGNALS}, ""},
         {{.kind = MK_NETWORK_SIGNAL, .value = NAN}, ""},
         {{.kind = MK_NETWORK_OBSERVATION, .size = 4}, "one"},

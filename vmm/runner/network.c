@@ -41,6 +41,9 @@ static gboolean makes_sense(const MkNetwork *network, const MkNetworkEvent *even
     gboolean has_injection =
         g_hash_table_contains(network->injections, GUINT_TO_POINTER(event->injection));
 
+    if (event->stream >= MK_STREAM_LIMIT) {
+        return FALSE;
+    }
     switch (event->kind) {
     case MK_NETWORK_TO_DEVICE:
     case MK_NETWORK_FROM_DEVICE:
@@ -52,7 +55,7 @@ static gboolean makes_sense(const MkNetwork *network, const MkNetworkEvent *even
     case MK_NETWORK_RECEIVED:
     case MK_NETWORK_ACKNOWLEDGED:
     case MK_NETWORK_UNSENT:
-        return has_peer && event->stream < MK_STREAM_LIMIT && event->count <= MK_SEND_LIMIT &&
+        return has_peer && event->count <= MK_SEND_LIMIT &&
                (event->stream >= network->peer_count || event->stream == event->peer);
     case MK_NETWORK_SIGNAL:
         return event->signal < MK_NETWORK_SIGNALS && isfinite(event->value) &&
