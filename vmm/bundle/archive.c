@@ -115,7 +115,7 @@ static gboolean climbs_out(const char *name)
 }
 
 typedef struct {
-    GArray *members;
+    GArray *members; /* NULL if they are only checked */
     GHashTable *names;
     gint64 size, limit;
 } Unpacked;
@@ -145,9 +145,16 @@ static gboolean read_member(Archive *archive, ArchiveEntry *entry, Unpacked *unp
                           (int)(unpacked->limit >> 20));
     }
     unpacked->size += size;
+    if (unpacked->members == NULL) {
+        return TRUE;
+    }
 
     /* Asking for a byte more shows a member that is longer than it says. */
-    char *contents = g_malloc0(size + 1);
+    char *contents = g_try_malloc0(size + 1);
+    if (contents == NULL) {
+        return mk_fail_at(error, &nowhere, "there is too little memory to unpack \"%s\"", name);
+    }
+
     g_autoptr(GBytes) bytes = g_bytes_new_take(contents, size);
     if (archive_read_data(archive, contents, size + 1) != size) {
         refuse_damage(archive, error);
@@ -158,10 +165,9 @@ static gboolean read_member(Archive *archive, ArchiveEntry *entry, Unpacked *unp
     return TRUE;
 }
 
-GArray *mk_archive_read(GBytes *zip, MkArchiveLimits limits, GError **error)
+static gboolean read_members(GBytes *zip, MkArchiveLimits limits, GArray *members, GError **error)
 {
     g_autoptr(Archive) archive = archive_read_new();
-    g_autoptr(GArray) members = mk_members_new();
     ArchiveEntry *entry = NULL;
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Unpacked unpacked = {members, names, 0, limits.bytes};
@@ -175,15 +181,21 @@ GArray *mk_archive_read(GBytes *zip, MkArchiveLimits limits, GError **error)
            (status = archive_read_next_header(archive, &entry)) == ARCHIVE_OK) {
         if (++count > limits.entries) {
             mk_fail_at(error, &(MkPlace){0}, "it is over the limit of %d files", limits.entries);
-            return NULL;
+            return FALSE;
         }
         if (!read_member(archive, entry, &unpacked, error)) {
-            return NULL;
+            return FALSE;
         }
     }
-    if (status != ARCHIVE_EOF) {
-        refuse_damage(archive, error);
-        return NULL;
-    }
-    return g_steal_pointer(&members);
+    return status == ARCHIVE_EOF || refuse_damage(archive, error);
+}
+
+/* Names and limits are checked before anything is unpacked. */
+GArray *mk_archive_read(GBytes *zip, MkArchiveLimits limits, GError **error)
+{
+    g_autoptr(GArray) members = mk_members_new();
+
+    return read_members(zip, limits, NULL, error) && read_members(zip, limits, members, error)
+               ? g_steal_pointer(&members)
+               : NULL;
 }

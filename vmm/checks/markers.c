@@ -1,6 +1,7 @@
 #include "vmm/checks/markers.h"
 
 #include "vmm/checks/wording.h"
+#include "vmm/trace/reading-meter.h"
 
 enum { SHOWN_MATCH = 80 };
 
@@ -8,15 +9,19 @@ struct MkMarkers {
     const MkScenario *scenario;
     GPtrArray *findings;
     MkOutcome *outcomes;
-    GHashTable *tails; /* stream and connection -> GByteArray: the last that came on it */
-    gboolean has_data; /* some peer has received something */
+    guint *costly_tries; /* of each */
+    GHashTable *tails;   /* stream and connection -> GByteArray: the last that came on it */
+    gboolean has_data;   /* some peer has received something */
 };
 
 MkMarkers *mk_markers_new(const MkScenario *scenario, GPtrArray *findings)
 {
     MkMarkers *markers = g_new(MkMarkers, 1);
 
-    *markers = (MkMarkers){scenario, findings, g_new(MkOutcome, scenario->markers->len),
+    *markers = (MkMarkers){scenario,
+                           findings,
+                           g_new(MkOutcome, scenario->markers->len),
+                           g_new0(guint, scenario->markers->len),
                            g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
                                                  (GDestroyNotify)g_byte_array_unref),
                            FALSE};
@@ -34,6 +39,7 @@ MkMarkers *mk_markers_new(const MkScenario *scenario, GPtrArray *findings)
 void mk_markers_free(MkMarkers *markers)
 {
     g_hash_table_unref(markers->tails);
+    g_free(markers->costly_tries);
     g_free(markers->outcomes);
     g_free(markers);
 }
@@ -58,8 +64,11 @@ static void search(MkMarkers *markers, MkTime time, const uint8_t *bytes, size_t
         int start = 0;
         int end = 0;
 
-        if (outcome->verdict != MK_FAIL && g_regex_match_full(check->marker, (const char *)bytes,
-                                                              (gssize)size, 0, 0, &match, &error)) {
+        if (outcome->verdict == MK_FAIL || markers->costly_tries[i] == MK_COSTLY_TRIES) {
+            continue;
+        }
+        if (g_regex_match_full(check->marker, (const char *)bytes, (gssize)size, 0, 0, &match,
+                               &error)) {
             g_match_info_fetch_pos(match, 0, &start, &end);
 
             g_autofree char *quoted =
@@ -69,7 +78,7 @@ static void search(MkMarkers *markers, MkTime time, const uint8_t *bytes, size_t
                      g_strdup_printf("expected '%s' never to be sent, but it was at %s",
                                      outcome->text, mk_instant_text(time).text),
                      g_strdup_printf("%s had %s", carrier, quoted));
-        } else if (error != NULL && outcome->verdict == MK_PASS) {
+        } else if (error != NULL && markers->costly_tries[i]++ == 0) {
             conclude(markers, outcome, MK_INCONCLUSIVE, time,
                      g_strdup("the pattern is too costly to try on what the device sent"), NULL);
         }

@@ -1,13 +1,14 @@
 #include "vmm/input/json.h"
 
 enum { DEPTH_LIMIT = 16, SIZE_LIMIT = 64 << 20 };
+enum { VALUE_LIMIT = 3000000 }; /* the parser needs over 100 bytes for each */
 
 /* The parser recurses without limit. It also takes comments and single quotes, which could hide
  * brackets from this count, and which JSON does not have. */
-static gboolean is_shallow(const char *text, gsize size)
+static gboolean is_within_limits(const char *text, gsize size)
 {
     gboolean quoted = FALSE;
-    int depth = 0;
+    int depth = 0, values = 0;
 
     for (gsize i = 0; i < size; i++) {
         char character = text[i];
@@ -19,7 +20,9 @@ static gboolean is_shallow(const char *text, gsize size)
         }
         quoted = character == '"';
         depth += (character == '[' || character == '{') - (character == ']' || character == '}');
-        if (depth > DEPTH_LIMIT || depth < 0 || strchr("'/#", character) != NULL) {
+        values += character == ',' || character == '[' || character == '{';
+        if (values > VALUE_LIMIT || depth > DEPTH_LIMIT || depth < 0 ||
+            strchr("'/#", character) != NULL) {
             return FALSE;
         }
     }
@@ -32,15 +35,15 @@ JsonObject *mk_json_parse(GBytes *text, const char *name, GError **error)
     gsize size = 0;
     const char *data = g_bytes_get_data(text, &size);
 
-    if (size > 0 && size <= SIZE_LIMIT && is_shallow(data, size) &&
+    if (size > 0 && size <= SIZE_LIMIT && is_within_limits(data, size) &&
         json_parser_load_from_data(parser, data, (gssize)size, NULL) &&
         json_parser_get_root(parser) != NULL &&
         JSON_NODE_HOLDS_OBJECT(json_parser_get_root(parser))) {
         return json_node_dup_object(json_parser_get_root(parser));
     }
     mk_fail_at(error, &(MkPlace){.file = name},
-               "this is not a JSON object of at most %d MiB and %d levels", SIZE_LIMIT >> 20,
-               DEPTH_LIMIT);
+               "this is not a JSON object of at most %d MiB, %d values and %d levels",
+               SIZE_LIMIT >> 20, VALUE_LIMIT, DEPTH_LIMIT);
     return NULL;
 }
 

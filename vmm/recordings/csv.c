@@ -131,10 +131,10 @@ static gboolean read_row(Table *table, GError **error)
                                                  : "");
     }
     if (!mk_csv_is_missing(cell) && (!mk_csv_number(cell, &value) || fabs(value) > FLT_MAX)) {
-        return mk_fail_at(
-            error, &rows->place,
-            "\"%.40s\" in column \"%s\" is not a number; leave a missing sample empty", cell,
-            mk_csv_cell(table->header.names, table->column));
+        return mk_fail_at(error, &rows->place,
+                          "\"%.40s\" in column \"%s\" is not a number; write it with no unit or "
+                          "thousands separator, and leave a missing sample empty",
+                          cell, mk_csv_cell(table->header.names, table->column));
     }
     g_array_append_vals(table->values, &(float){(float)value}, 1);
     return note_mark(table, cell, error) && (!table->timed || read_time(table, error)) &&
@@ -166,6 +166,20 @@ static gboolean read_rows(Table *table, GError **error)
         }
     }
     return FALSE;
+}
+
+/* Lines that surely are rows. To count them is far quicker than to read up to the limit. */
+static gint64 count_rows(GBytes *bytes)
+{
+    gsize size = 0;
+    const char *text = g_bytes_get_data(bytes, &size);
+    gint64 count = 0;
+
+    for (gsize i = 1; i < size; i++) {
+        count += (text[i - 1] == '\n' || text[i - 1] == '\r') &&
+                 (g_ascii_isdigit(text[i]) || text[i] == '-');
+    }
+    return count;
 }
 
 static int compare_steps(const void *left, const void *right)
@@ -252,7 +266,9 @@ gboolean mk_csv_read(MkFiles *files, const MkRecordingChoice *choice, MkRecordin
     }
     mk_csv_rows_open(&table.rows, bytes, recording->path);
     if (!mk_csv_header_read(&table.header, &table.rows, error) ||
-        !choose_column(&table, choice->channel, error)) {
+        !choose_column(&table, choice->channel, error) ||
+        !mk_recording_check_count(count_rows(bytes) - table.header.line - table.header.rows,
+                                  &(MkPlace){.file = table.rows.place.file}, error)) {
         return FALSE;
     }
     recording->channel = g_strdup(table.header.names->pdata[table.column]);

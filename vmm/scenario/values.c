@@ -87,7 +87,17 @@ GRegex *mk_scalar_regex(const MkYaml *node, GRegexCompileFlags flags, GError **e
         text != NULL ? g_regex_new(text, flags | G_REGEX_RAW | G_REGEX_NEWLINE_ANYCRLF, 0, &cause)
                      : NULL;
 
-    if (cause != NULL) {
+    if (regex != NULL && !g_regex_match_full(regex, "", 0, 0, 0, NULL, &cause) && cause != NULL) {
+        g_clear_pointer(&regex, g_regex_unref);
+        mk_fail_at(
+            error, &node->place,
+            "this regular expression passes the limit of work even on empty text; make it simpler");
+    } else if (cause != NULL && (g_str_has_suffix(cause->message, "too large") ||
+                                 g_str_has_suffix(cause->message, "too deeply nested"))) {
+        mk_fail_at(error, &node->place,
+                   "this regular expression is over the limit of 250 nested groups, or of 64 KiB "
+                   "with its repeats written out; make it simpler");
+    } else if (cause != NULL) {
         const char *colon = g_strrstr(cause->message, ": ");
 
         mk_fail_at(error, &node->place,

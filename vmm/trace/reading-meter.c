@@ -39,8 +39,13 @@ static gboolean match_record(MkReadingMeter *meter, MkTime now, const char *reco
     int start = -1;
     int end = -1;
 
+    if (meter->costly_tries == MK_COSTLY_TRIES) {
+        mk_signals_set(meter->signals, meter->signal, now, &(MkCourse){.known = FALSE});
+        return FALSE;
+    }
     if (!g_regex_match_full(reading->match, record, (gssize)length, 0, 0, &match, &error)) {
         if (error != NULL) {
+            meter->costly_tries++;
             meter->trouble = "its `match` is too costly to try on what the firmware printed";
         }
         return FALSE;

@@ -6,12 +6,16 @@
 
 enum { MK_LONGEST_RECORD = 64 * 1024 };
 
+/* A pattern is given up after it has passed the limit of work so often. */
+enum { MK_COSTLY_TRIES = 20 };
+
 typedef struct {
     const MkDeviceReading *reading;
     MkSignals *signals;
     guint signal;
     GString *record; /* so far; or the row of a display that shows the value */
     gboolean overlong;
+    guint costly_tries;
     gboolean matched;    /* ever */
     const char *trouble; /* why some of the stream could not be read, or NULL */
     char *oddity; /* the first text that had a digit, "inf" or "nan" in it and was no number; or
