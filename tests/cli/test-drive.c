@@ -131,6 +131,25 @@ static void a_step_that_would_change_an_earlier_answer_is_refused(void **state)
                   field(desk, answer(desk, 4), "seconds"), NULL);
 }
 
+static void a_step_can_clear_the_fault_of_an_earlier_line_or_play_a_recording(void **state)
+{
+    Desk *desk = *state;
+
+    desk_write(desk, "wave.csv", "time (s),level\n0,0.25\n1,0.25\n2,0.5\n3,0.5\n");
+    desk_write(desk, "puppet.yaml",
+               "manikin: 1\nchip: stm32f407\ncrystal: 8MHz\n"
+               "parts: {ppg: {model: max30102, bus: i2c1, interrupt: PB12}}\n"
+               "firmware: build/images/oximeter/oximeter.elf");
+    drive(desk, PASS, "",
+          "{'inject': 'unplug', 'into': 'ppg'}\n{'wait': '200ms'}\n"
+          "{'clear': 'unplug', 'from': 'ppg'}\n"
+          "{'set': {'ppg.waveform': {'record': 'wave.csv', 'channel': 'level'}}}\n"
+          "{'wait': '500ms', 'read': 'ppg.waveform'}");
+    assert_contains(desk->out, "\"ppg.waveform\":0.25");
+    assert_fields(desk, desk_read_json(desk, "manikin-out/drive/result.json"), "faults.0.met",
+                  "true", "steps.2.kind", "clear", NULL);
+}
+
 static void a_failed_step_ends_the_run(void **state)
 {
     Desk *desk = *state;
@@ -217,6 +236,7 @@ int main(void)
         desk_test(the_recording_is_the_scenario_of_the_same_steps),
         desk_test(a_bad_line_is_answered_with_its_mistake_and_loses_nothing),
         desk_test(a_step_that_would_change_an_earlier_answer_is_refused),
+        desk_test(a_step_can_clear_the_fault_of_an_earlier_line_or_play_a_recording),
         desk_test(a_failed_step_ends_the_run),
         desk_test(checks_hold_over_the_whole_exchange),
         desk_test(an_exchange_that_is_cut_short_is_recorded),

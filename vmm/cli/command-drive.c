@@ -64,6 +64,9 @@ static gboolean parse_flags(const MkCommandType *command, GStrv *arguments, Flag
     }
     flags->out = flags->out != NULL ? flags->out : g_strdup("manikin-out");
     flags->name = flags->name != NULL ? flags->name : g_strdup("drive");
+    if (*flags->name == '\0') {
+        return mk_fail_usage(command, error, "--name is empty");
+    }
 
     g_autofree char *file = g_strdelimit(g_strconcat(flags->name, ".yaml", NULL), "/", '_');
     g_autofree char *stem = mk_scenario_stem(file);

@@ -147,7 +147,7 @@ static gboolean make_ready(MkExchange *exchange, const MkRequest *request, GPtrA
         }
         g_hash_table_foreach_steal(needs, move_member, exchange->needs);
     } else if (steps != NULL) {
-        mk_take_extend(exchange->take, exchange->loader, request->step);
+        mk_take_extend(exchange->take, steps);
     }
     return TRUE;
 }

@@ -5,7 +5,6 @@
 #include "vmm/evidence/text.h"
 #include "vmm/input/hex.h"
 #include "vmm/input/json.h"
-#include "vmm/input/yaml-edit.h"
 #include "vmm/runner/setting.h"
 #include "vmm/runner/step-pattern.h"
 #include "vmm/runner/steps.h"
@@ -173,15 +172,12 @@ void mk_take_free(MkTake *take)
     g_free(take);
 }
 
-void mk_take_extend(MkTake *take, MkLoader *loader, const MkYaml *step)
+void mk_take_extend(MkTake *take, GPtrArray *steps)
 {
-    MkScenario *scenario = take->result->scenario;
-    g_autoptr(MkYaml) list = mk_yaml_list();
+    GPtrArray *all = take->result->scenario->steps;
 
-    mk_yaml_add(list, NULL, mk_yaml_ref(step));
-    take->next_step = scenario->steps->len;
-    g_ptr_array_extend_and_steal(scenario->steps,
-                                 mk_scenario_read_steps(scenario, loader, list, NULL));
+    take->next_step = all->len; /* past the one that an empty draft has */
+    g_ptr_array_add(all, g_ptr_array_steal_index(steps, 0));
 }
 
 static JsonObject *new_answer(void)

@@ -12,8 +12,8 @@ MkTake *mk_take_new(MkScenario *scenario, const GArray *signals, const MkRunOpti
 void mk_take_free(MkTake *take);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MkTake, mk_take_free)
 
-/* Adds to the scenario a step that has no mistake, and needs nothing new. */
-void mk_take_extend(MkTake *take, MkLoader *loader, const MkYaml *step);
+/* Moves to the scenario the one MkStep of that list, which needs nothing new. */
+void mk_take_extend(MkTake *take, GPtrArray *steps);
 
 /* Runs the scenario's next step if the request has one, and returns the line that answers it. */
 char *mk_take_answer(MkTake *take, const MkRequest *request);
