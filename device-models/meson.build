@@ -5,10 +5,11 @@ subdir('chips')
 subdir('parts')
 subdir('patients')
 
+nettle = dependency('nettle', include_type: 'system')
 models_library = static_library('models', model_sources,
   include_directories: root,
-  dependencies: [glib, libm])
+  dependencies: [glib, libm, nettle])
 models = declare_dependency(
   link_with: models_library,
   include_directories: root,
-  dependencies: [glib, libm])
+  dependencies: [glib, libm, nettle])

@@ -1,16 +1,18 @@
 #include "device-models/board/digest.h"
 
 #include <glib.h>
+#include <nettle/sha2.h>
 
+/* Nettle uses the host's instructions for SHA-256, and GLib does not. */
 void mk_digest_add_bytes(MkDigest *digest, const void *bytes, size_t size)
 {
-    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
-    gsize link_size = sizeof digest->link;
+    struct sha256_ctx hash;
 
-    g_checksum_update(hash, digest->link, sizeof digest->link);
-    g_checksum_update(hash, (const guchar *)digest->block, digest->count * sizeof digest->block[0]);
-    g_checksum_update(hash, bytes, (gssize)size);
-    g_checksum_get_digest(hash, digest->link, &link_size);
+    sha256_init(&hash);
+    sha256_update(&hash, sizeof digest->link, digest->link);
+    sha256_update(&hash, digest->count * sizeof digest->block[0], (const uint8_t *)digest->block);
+    sha256_update(&hash, size, bytes);
+    sha256_digest(&hash, sizeof digest->link, digest->link);
     digest->count = 0;
 }
 

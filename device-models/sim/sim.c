@@ -123,6 +123,11 @@ void mk_sim_advance(MkSim *sim, MkTime to)
     schedule->now = MAX(schedule->now, to);
 }
 
+void mk_sim_approach(MkSim *sim, MkTime to)
+{
+    sim->schedule->now = MAX(sim->schedule->now, MIN(to, mk_sim_deadline(sim) - 1));
+}
+
 MkTimer *mk_timer_new(MkSim *sim, void (*expired)(void *context), void *context)
 {
     MkTimer *timer = mk_sim_wiring(sim, sizeof *timer);

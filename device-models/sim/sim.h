@@ -40,6 +40,9 @@ MkTime mk_sim_deadline(const MkSim *sim);
 /* Moves the clock forward, and on the way runs the due timers in the order of (time, sequence). */
 void mk_sim_advance(MkSim *sim, MkTime to);
 
+/* The same, but it stops just short of the next timer. */
+void mk_sim_approach(MkSim *sim, MkTime to);
+
 /* Call it only while building. The timer is freed with the simulation. */
 MkTimer *mk_timer_new(MkSim *sim, void (*expired)(void *context), void *context);
 

@@ -1,17 +1,14 @@
-# NAME-MILLISECONDS.elf for Manikin, and NAME-MILLISECONDS-exits.elf for stock QEMU.
-workload_lengths = {'sleep': 200000, 'poll': 1000, 'compute': 5000, 'spin': 5000}
+# The argument of each workload: milliseconds, samples or interrupts.
+workload_lengths = {'start': 0, 'sleep': 100000, 'spin': 10000, 'delay': 10000, 'poll': 400,
+  'compute': 2000000, 'calls': 150000, 'interrupts': 200000}
 
 workloads = []
-foreach name, milliseconds : workload_lengths
-  foreach suffix, flags : {'': [], '-exits': ['-DSEMIHOSTING_EXIT']}
-    image = '@0@-@1@@2@.elf'.format(name, milliseconds, suffix)
-    workloads += custom_target(image,
-      input: ['firmware/workloads.c', 'firmware/workloads.ld'],
-      output: image,
-      command: [arm_gcc, arm_flags, '-O2', '-ffreestanding', '-nostdlib', flags,
-        '-DWORKLOAD=' + name.to_upper(), '-DMILLISECONDS=@0@'.format(milliseconds), '@INPUT0@',
-        '-T', '@INPUT1@', '-o', '@OUTPUT@'])
-  endforeach
+foreach name, length : workload_lengths
+  workloads += custom_target(name + '.elf',
+    input: ['firmware/workloads.c', 'firmware/workloads.ld'],
+    output: name + '.elf',
+    command: [arm_gcc, arm_flags, '-O2', '-ffreestanding', '-nostdlib', '-DWORK=' + name,
+      '-DLENGTH=@0@'.format(length), '@INPUT0@', '-T', '@INPUT1@', '-o', '@OUTPUT@'])
 endforeach
 alias_target('workloads', workloads, executable('restores', 'restores.c', dependencies: controller),
   executable('covering', 'covering.c', dependencies: controller), system_programs)

@@ -164,12 +164,28 @@ static void a_watchpoint_on_a_register_leaves_the_digest_alone(void **state)
     assert_contains(desk->out, " in print (");
 }
 
+/* The loop calls get_tick on each pass, which reads `ticks`. A pass has fewer than 40 instructions.
+ */
+static void traps_and_steps_miss_no_pass_of_a_wait_loop(void **state)
+{
+    Desk *desk = *state;
+
+    record(desk, 0, PROGRAM("chosen_loop"), "wait: 3ms, send: \"through_calls\\n\", wait: 20ms");
+    debug(desk, 0, "replay " BUNDLE " --from 10.6ms", PROGRAM("chosen_loop"),
+          "set $tick = ticks\nbreak get_tick\nignore 1 60\ncontinue\ndelete\n"
+          "rwatch ticks\nignore 2 60\ncontinue\ndelete\nprint ticks - $tick\n"
+          "break mix\ncontinue\nreverse-stepi 50\ndelete\ndetach\n");
+    assert_contains(desk->out, "$1 = 0\n");
+    assert_contains(desk_read(desk, "manikin.txt"), "REPEATED");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         desk_test(a_watchpoint_runs_back_to_the_write_that_corrupted_a_variable),
         desk_test(going_forward_a_watchpoint_and_breakpoints_stop_at_each_hit),
         desk_test(stepping_and_traps_leave_the_digest_alone_and_steps_back_retrace_them),
+        desk_test(traps_and_steps_miss_no_pass_of_a_wait_loop),
         desk_test(a_breakpoint_outlives_a_reset),
         desk_test(continue_stops_on_the_line_that_faults),
         desk_test(a_write_by_the_debugger_means_that_the_run_did_not_repeat),

@@ -73,6 +73,15 @@ static void code_in_core_coupled_memory_faults(void **state)
     assert_contains(desk->err, "IBUSERR");
 }
 
+static void a_call_that_has_often_run_faults_once_the_mpu_forbids_it(void **state)
+{
+    Desk *desk = *state;
+
+    boot(desk, PROGRAM("forbid_code"));
+    assert_string_equal(desk->out, "01234");
+    assert_contains(desk->err, "IACCVIOL");
+}
+
 static void the_instruction_rate_follows_the_clock_unless_it_is_pinned(void **state)
 {
     Desk *desk = *state;
@@ -212,6 +221,7 @@ int main(void)
         desk_test(priorities_have_four_bits),
         desk_test(bit_bands_reach_ram_and_registers),
         desk_test(code_in_core_coupled_memory_faults),
+        desk_test(a_call_that_has_often_run_faults_once_the_mpu_forbids_it),
         desk_test(the_instruction_rate_follows_the_clock_unless_it_is_pinned),
         desk_test(ticks_keep_time_in_sleep_and_through_a_change_of_clock),
         desk_test(each_reset_shows_its_cause_and_only_power_loses_ram),

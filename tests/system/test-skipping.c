@@ -5,6 +5,7 @@
 enum { PAUSES = 300 };
 
 #define LIBRARY "source/scenarios"
+#define STEPS "steps:\n"
 #define LOOPS PROGRAM("chosen_loop")
 
 typedef struct {
@@ -68,16 +69,16 @@ static double assert_skipping_changes_nothing(Desk *desk, const char *name, cons
     return (double)skipping->end.skipped / (double)skipping->end.instructions;
 }
 
-static double try_loop(Desk *desk, const char *loop, const char *checks, const MkTime *pauses)
+static double try_loop(Desk *desk, const char *loop, const char *opening, const MkTime *pauses)
 {
     desk_write(desk, "s.yaml",
                desk_format(desk,
                            "manikin: 1\n"
                            "device: {chip: stm32f407, uarts: {c: usart2}, pins: {key: PA1},\n"
-                           "  readings: {passes: {variable: passes}}}\n%s"
-                           "steps:\n  - wait: 3ms\n  - send: \"%s\\n\"\n"
+                           "  readings: {passes: {variable: passes}}}\n"
+                           "%s  - wait: 3ms\n  - send: \"%s\\n\"\n"
                            "  - {repeat: 6, steps: [{press: key, for: 4321us}, wait: 3456us]}\n",
-                           checks, loop));
+                           opening, loop));
     return assert_skipping_changes_nothing(desk, loop, &(Trial){"s.yaml", LOOPS, 1, 0, pauses});
 }
 
@@ -106,7 +107,7 @@ static const char *const waits[] = {
 static void wait_loops_of_every_kind_are_skipped(void **state)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(waits); i++) {
-        double share = try_loop(*state, waits[i], "", NULL);
+        double share = try_loop(*state, waits[i], STEPS, NULL);
 
         if (share < 0.6) {
             fail_msg("only %.0f %% of %s was skipped", 100 * share, waits[i]);
@@ -122,19 +123,36 @@ static void loops_whose_passes_leave_a_mark_are_run(void **state)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(loops); i++) {
-        assert_true(try_loop(*state, loops[i], "", NULL) == 0);
+        assert_true(try_loop(*state, loops[i], STEPS, NULL) == 0);
     }
 }
 
 static void a_loop_that_counts_in_a_watched_variable_is_run(void **state)
 {
-    assert_true(try_loop(*state, "counting_in_a_variable", "checks: [never: passes > 1000000]\n",
-                         NULL) == 0);
+    assert_true(try_loop(*state, "counting_in_a_variable",
+                         "checks: [never: passes > 1000000]\n" STEPS, NULL) == 0);
 }
 
 static void a_wait_for_what_dma_writes_ends_at_the_same_instruction(void **state)
 {
-    assert_true(try_loop(*state, "on_dma", "", NULL) > 0);
+    assert_true(try_loop(*state, "on_dma", STEPS, NULL) > 0);
+}
+
+/* Each is met in the first pass after it starts, and so by none that is skipped. */
+static void faults_are_met_as_they_are_without_skipping(void **state)
+{
+    static const char *const cases[][2] = {
+        {"on_pin", "inject: stuck, into: key, level: high, after: 11ms, lasting: 9ms"},
+        {"through_calls", "inject: bit-flip, into: ram, address: ticks, bit: 1, after: 11.5ms"},
+        {"counting_in_a_variable",
+         "inject: bit-flip, into: ram, address: passes, bit: 9, after: 11.5ms"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *opening = desk_format(*state, STEPS "  - {%s}\n", cases[i][1]);
+
+        assert_true(try_loop(*state, cases[i][0], opening, NULL) > 0);
+    }
 }
 
 static void pauses_amid_skipped_loops_change_nothing(void **state)
@@ -147,7 +165,7 @@ static void pauses_amid_skipped_loops_change_nothing(void **state)
             pauses[k] = (k > 0 ? pauses[k - 1] : 0) + 1 +
                         (MkTime)(mk_random_next(&random) % (300 * MK_MICROSECOND));
         }
-        assert_true(try_loop(*state, waits[i], "", pauses) > 0);
+        assert_true(try_loop(*state, waits[i], STEPS, pauses) > 0);
     }
 }
 
@@ -183,7 +201,7 @@ static void every_library_scenario_has_one_digest_with_and_without_skipping(void
         for (const char *name; files != NULL && (name = g_dir_read_name(files)) != NULL;) {
             Trial trial = {desk_format(desk, "%s/%s", folder, name),
                            desk_format(desk, "build/images/%s/%s.elf", device, device), 1,
-                           8 * MK_SECOND, NULL};
+                           5 * MK_SECOND, NULL};
 
             if (g_str_has_suffix(name, ".yaml") &&
                 strstr(desk_read(desk, trial.scenario), "\nsteps:") != NULL) {
@@ -225,11 +243,12 @@ static void run_boot_and_replay_take_no_skip(void **state)
 {
     Desk *desk = *state;
 
-    try_loop(desk, "through_calls", "", NULL);
+    try_loop(desk, "through_calls", STEPS, NULL);
     desk_manikin(desk, 0, "run s.yaml --json --firmware " LOOPS);
 
     const char *digest = digest_printed(desk);
     desk_manikin(desk, 0, "replay manikin-out/s/replay.zip --no-skip");
+    desk_manikin(desk, 0, "replay manikin-out/s/replay.zip --from 21.5ms");
     desk_manikin(desk, 0, "run s.yaml --json --no-skip --firmware " LOOPS);
     assert_string_equal(digest_printed(desk), digest);
     desk_manikin(desk, 0,
@@ -244,6 +263,7 @@ int main(void)
         desk_test(loops_whose_passes_leave_a_mark_are_run),
         desk_test(a_loop_that_counts_in_a_watched_variable_is_run),
         desk_test(a_wait_for_what_dma_writes_ends_at_the_same_instruction),
+        desk_test(faults_are_met_as_they_are_without_skipping),
         desk_test(pauses_amid_skipped_loops_change_nothing),
         desk_test(random_loops_end_as_they_do_when_run),
         desk_test(every_library_scenario_has_one_digest_with_and_without_skipping),

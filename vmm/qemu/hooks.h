@@ -17,7 +17,7 @@ void mk_hook_remember_device_access(CPUState *cpu);
 bool mk_hook_accesses_device(uint64_t pc);
 
 /* Reads a register of the chip's models, without QEMU's lock. False leaves the read to QEMU. */
-bool mk_hook_read_register(MemoryRegion *region, uint64_t offset, unsigned size, uint64_t *value);
+bool mk_hook_read_register(uint64_t address, unsigned size, uint64_t *value);
 
 /* An instruction is about to touch a page that has a watchpoint. True if that is dealt with. */
 bool mk_hook_watched_access(CPUState *cpu, uint64_t address, uint64_t size, int kind,
@@ -36,12 +36,19 @@ const uint16_t *mk_hook_exceptions_in_use(void);
 /* Whether a jump to another page may go straight to its block. */
 bool mk_hook_may_chain(uint64_t from, uint64_t to);
 
+/* A word of RAM or flash, or NULL. */
+const void *mk_hook_plain_word(uint32_t address);
+
 /* While an instruction is translated: where it begins, once its IT condition has held; where a
  * TCGCond of `value` and 0 decides; and where it compares. */
 struct TCGv_i32_d;
 void mk_hook_translate_instruction(uint32_t pc);
 void mk_hook_translate_condition(uint32_t pc, int condition, struct TCGv_i32_d *value);
 void mk_hook_translate_comparison(struct TCGv_i32_d *left, struct TCGv_i32_d *right);
+
+/* At the end of a block that jumps to a computed address, where the core has these flags if it is
+ * still in Thumb state. What it adds goes on to QEMU's own look-up if it finds no block. */
+void mk_hook_translate_return(struct TCGv_i32_d *pc, uint32_t flags, uint32_t more_flags);
 
 /* In QEMU, for the adapter: lets translated code call the function of a TCGHelperInfo. */
 void tcg_add_helper(const void *info);

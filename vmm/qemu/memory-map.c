@@ -11,6 +11,7 @@
 #include "vmm/qemu/hooks.h"
 #include "vmm/qemu/pages.h"
 
+#define PERIPHERAL_SPACE 0x40000000U
 #define PRIVATE_SPACE 0xE0000000U
 #define STIMULUS_PORTS_SIZE 0x80U /* of the ITM: all that unprivileged code may use there */
 
@@ -27,6 +28,7 @@ typedef struct {
 static Memory memories[MEMORIES]; /* flash, then the RAMs */
 static unsigned memory_count;
 static GBytes *flash_image;
+static MkAddressRange peripherals; /* the chip's range at PERIPHERAL_SPACE */
 
 typedef struct {
     MkRandom power_on_noise;
@@ -78,17 +80,22 @@ static const MemoryRegionOps chip_operations = {
     .impl = {.min_access_size = 1, .max_access_size = 4},
 };
 
-bool mk_hook_read_register(MemoryRegion *region, uint64_t offset, unsigned size, uint64_t *value)
+bool mk_hook_read_register(uint64_t address, unsigned size, uint64_t *value)
 {
-    const MkAddressRange *range = region->opaque;
+    uint32_t word = 0;
 
     /* Only QEMU's own path records which instruction is reading. */
     if (mk_board_awaits_sensing(mk_machine.board)) {
         return false;
     }
-    return region->ops == &chip_operations && size <= sizeof(uint32_t) &&
-           range->base < PRIVATE_SPACE &&
-           read_chip(region->opaque, offset, value, size, MEMTXATTRS_UNSPECIFIED) == MEMTX_OK;
+    if (address - peripherals.base >= peripherals.size || size > sizeof word) {
+        return false;
+    }
+    mk_run_enter_models();
+    bool done = mk_machine.chip->read(mk_machine.chip, address, size, &word);
+    mk_run_leave_models();
+    *value = word;
+    return done;
 }
 
 static void add_memory(const MkAddressRange *range, bool flash)
@@ -133,6 +140,7 @@ void mk_memory_map_registers(void)
 
         memory_region_init_io(region, NULL, &chip_operations, (void *)range, "chip", range->size);
         memory_region_add_subregion_overlap(space, range->base, region, OVER_THE_CORES_OWN);
+        peripherals = range->base == PERIPHERAL_SPACE ? *range : peripherals;
     }
 }
 
@@ -188,7 +196,8 @@ void mk_memory_scramble_ram(void)
 void mk_memory_digest(MkDigest *digest)
 {
     for (unsigned i = 0; i < memory_count; i++) {
-        size_t size = memories[i].range.size;
+        size_t size = i == 0 && !state.flash_written ? ROUND_UP(g_bytes_get_size(flash_image), 8)
+                                                     : memories[i].range.size;
 
         if (memories[i].pages != NULL) {
             mk_pages_digest(memories[i].pages, digest);
@@ -229,6 +238,11 @@ uint32_t mk_memory_unalias(uint32_t address)
     bool aliased = address < state.boot_base && memory_at(state.boot_base, address + 1) != NULL;
 
     return aliased ? state.boot_base + address : address;
+}
+
+const void *mk_hook_plain_word(uint32_t address)
+{
+    return mk_memory_bytes(mk_memory_unalias(address), sizeof(uint32_t));
 }
 
 const uint8_t *mk_memory_code(uint32_t address, size_t size)

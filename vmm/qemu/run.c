@@ -83,9 +83,9 @@ void mk_run_report_incident(const MkIncident *incident)
 void mk_run_enter_models(void)
 {
     /* A fault can put the core's time a little ahead; no timer may run early for that. */
-    MkTime limit = MIN(order.until, mk_sim_deadline(mk_machine.sim) - 1);
+    MkTime time = mk_instruction_time();
 
-    mk_sim_advance(mk_machine.sim, MIN(mk_instruction_time(), limit));
+    mk_sim_approach(mk_machine.sim, MIN(time, order.until));
 }
 
 void mk_run_leave_models(void)

@@ -154,15 +154,15 @@ void mk_diagnose_gaps(const GArray *notes, MkTime end, GPtrArray *findings)
 GPtrArray *mk_diagnose_awaited(MkEmulator *emulator, const MkChipType *chip)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    uint32_t enabled[(UINT8_MAX + 1) / 32] = {0};
     MkPeripheralInfo info;
 
+    mk_emulator_read(emulator, NVIC_ISER, enabled, sizeof enabled);
     for (size_t i = 0; chip->family->describe_peripheral(chip, i, &info); i++) {
         for (size_t k = 0; info.modelled == NULL && k < info.interrupt_count; k++) {
             uint32_t line = info.interrupts[k];
-            uint32_t enabled = 0;
 
-            if (mk_emulator_read_word(emulator, NVIC_ISER + line / 32 * 4, &enabled) &&
-                enabled >> line % 32 & 1) {
+            if (GUINT32_FROM_LE(enabled[line / 32]) >> line % 32 & 1) {
                 g_ptr_array_add(names, g_strdup(info.name));
                 break;
             }

@@ -101,3 +101,21 @@ void report_reset(void)
     RCC_CSR |= BIT(24);
     REG(0x20010000) = 0xC0FFEE;
 }
+
+__attribute__((noinline, aligned(2048))) static void far_function(void)
+{
+    DO(".rept 16\n\tnop\n\t.endr");
+}
+
+/* The same call, before and after the MPU forbids running what it calls. */
+__attribute__((aligned(2048))) void forbid_code(void)
+{
+    REG(0xE000ED9C) = ((uint32_t)far_function & ~1U) | BIT(4);
+    REG(0xE000EDA0) = BIT(28) | 3 << 24 | 4 << 1 | 1;
+    for (volatile uint32_t round = 0; round < 10; round++) {
+        REG(0xE000ED94) = round >= 5 ? 5 : 0;
+        DO("dsb\n\tisb");
+        far_function();
+        print("%u", round);
+    }
+}

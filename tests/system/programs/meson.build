@@ -2,7 +2,7 @@
 program_functions = {
   'timing.c': ['hash_ticks', 'change_clock', 'count_cycles', 'too_few_wait_states'],
   'core.c': ['wait_for_event', 'sleep_on_exit', 'deep_sleep', 'masked_sleep', 'priorities',
-    'bit_band', 'code_in_ram', 'report_reset'],
+    'bit_band', 'code_in_ram', 'forbid_code', 'report_reset'],
   'variables.c': ['count_ticks', 'write_in_every_way', 'overrun', 'protected_loop'],
   'mishaps.c': ['bus_fault', 'stack_overflow', 'lock_up', 'starve_watchdog', 'reset_itself', 'spin',
     'flood', 'poll_can', 'touch_can', 'await_can'],

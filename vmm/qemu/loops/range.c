@@ -58,7 +58,10 @@ static MkRange multiply_high(MkRange a, MkRange b)
 
 static MkRange divide(MkRange a, MkRange b)
 {
-    return least(b) == 0 ? ANYTHING : mk_range_between(least(a) / most(b), most(a) / least(b));
+    uint32_t smallest = least(b);
+
+    return smallest == 0 ? ANYTHING
+                         : mk_range_between(least(a) / (smallest + b.width), most(a) / smallest);
 }
 
 /* The bits that are not the same in all its values. */
