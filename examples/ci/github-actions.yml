@@ -37,7 +37,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: build
-      - run: ./bootstrap packages && tar -xf build.tar
+      - run: ./bootstrap dependencies && tar -xf build.tar
       - run: >-
           build/manikin run scenarios --shard ${{ matrix.shard }}/${{ strategy.job-total }}
           --out shard
@@ -57,7 +57,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           path: artifacts
-      - run: ./bootstrap packages && tar -xf artifacts/build/build.tar
+      - run: ./bootstrap dependencies && tar -xf artifacts/build/build.tar
       - uses: actions/cache/restore@v4
         with:
           path: report

@@ -17,7 +17,7 @@ shard:
   stage: test
   parallel: 3
   script:
-    - ./bootstrap packages
+    - ./bootstrap dependencies
     - build/manikin run scenarios --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "shard-$CI_NODE_INDEX"
   artifacts:
     when: always
@@ -32,7 +32,7 @@ report:
     paths: [earlier]
     when: always
   script:
-    - ./bootstrap packages
+    - ./bootstrap dependencies
     - if [ -d earlier ]; then set -- --against earlier; else set --; fi
     - build/manikin report shard-* --out report "$@"
   after_script:
