@@ -54,10 +54,12 @@ static void each_seeded_defect_fails_its_scenario(void **state)
 
 static void the_kernels_drivers_read_the_parts_in_a_sweep_that_boots_once(void **state)
 {
-    copy_scenarios(*state, "gateway");
-    desk_manikin(*state, PASS, "run drivers.yaml --json --jobs 1");
-    assert_true(
-        g_regex_match_simple("^0(\\.0)? ([1-9]\\S* ){2}$", column(*state, "shared_seconds"), 0, 0));
+    Desk *desk = *state;
+
+    copy_scenarios(desk, "gateway");
+    desk_manikin(desk, PASS, "run drivers.yaml");
+    desk_run(desk, "sh -c 'cat manikin-out/*/result.json | grep -c \"shared_seconds. : [1-9]\"'");
+    assert_string_equal(desk->out, "2\n");
 }
 
 int main(void)

@@ -30,10 +30,13 @@ static void what_a_board_lacks_is_an_error_of_lint(void **state)
         {LINUX ", firmware: s.yaml", NULL, "runs Linux"},
         {LINUX ", firmware: {kernel: s.yaml}", NULL, "needs \"device_tree\""},
         {LINUX ", firmware: {kernel: s.yaml, device_tree: s.yaml}", NULL, "is no zImage"},
+        {LINUX ", firmware: {kernel: zImage, device_tree: s.yaml}", NULL,
+         "no compiled device tree"},
         {LINUX ", readings: {a: {address: 0x80000000, type: u8}}", NULL, "no variables"},
     };
     Desk *desk = *state;
 
+    desk_write(desk, "zImage", desk_format(desk, "%36s\x18\x28\x6f\x01", ""));
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         desk_write(desk, "s.yaml",
                    desk_format(desk, "manikin: 1\ndevice: {%s}\nsteps: [%s]\n", rows[i].device,
