@@ -24,9 +24,9 @@ static const MkShape catalogue_shapes[] = {
 };
 
 static const MkShape *const shape_tables[] = {
-    catalogue_shapes,  mk_device_shapes,  mk_exploration_shapes, mk_network_shapes,
-    mk_part_shapes,    mk_pattern_shapes, mk_pin_shapes,         mk_scenario_shapes,
-    mk_setting_shapes, mk_step_shapes,    mk_vary_shapes,        mk_wiring_shapes,
+    catalogue_shapes,  mk_device_shapes, mk_exploration_shapes, mk_network_shapes, mk_part_shapes,
+    mk_pattern_shapes, mk_pin_shapes,    mk_scenario_shapes,    mk_setting_shapes, mk_step_shapes,
+    mk_value_shapes,   mk_vary_shapes,   mk_wiring_shapes,
 };
 
 /* By its reader, or by its name if `read` is NULL. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vmm/input/suggest.h"
+#include "vmm/scenario/shapes.h"
 #include "vmm/scenario/tokens.h"
 
 const char *mk_scalar_text(const MkYaml *node, const char *wanted, GError **error)
@@ -309,3 +310,11 @@ gboolean mk_read_bytes(MkReader *reader, const MkYaml *node, void *target, GErro
     return g_bytes_get_size(*bytes) > 0 ||
            mk_fail_at(error, &node->place, "this has no bytes; give at least one");
 }
+
+const MkShape mk_value_shapes[] = {
+    {"bytes", mk_read_bytes, .scalar = TRUE, .mappings = {byte_keys}},
+    {"duration", mk_read_duration, .scalar = TRUE},
+    {"span", mk_read_span, .scalar = TRUE},
+    {"truth", mk_read_truth, .scalar = TRUE},
+    {0},
+};
