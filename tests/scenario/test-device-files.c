@@ -168,7 +168,7 @@ static void mistakes_in_the_wiring_are_placed_and_explained(void **state G_GNUC_
         {"readings: {a: {match: `'\\d+'}}", "no group"},
         {"readings: {a: {match: \"(`\\d)\"}}", "'single quotes'"},
         {"readings: {a: {match: (.), expires: `3}}", "not a time"},
-        {"readings: {a: {match: (.), unit: `mv}}", "did you mean \"mV\"?"},
+        {"readings: {a: {match: (.), unit: `MV}}", "did you mean \"mV\"?"},
         {"readings: {a: {match: (.), text: true, unit: `V}}", "text has no unit"},
         {"readings: {a: {match: (.), end: ;, frame: `2}}", "remove one"},
         {"readings: {a: {match: (.), frame: `0}}", "from 1 to 1024"},
