@@ -11,6 +11,7 @@ MK_DIVERTED(qemu_receive_packet);
 MK_DIVERTED(qemu_flush_queued_packets);
 
 enum { ENET_MMFR = 0x40, LAN9118_MAC_CSR_CMD = 0xA4, LAN9118_MII_ACC = 6, PHY_STATUS = 1 };
+enum { FCS_BYTES = 4 };
 
 typedef struct {
     NetClientState *client;
@@ -55,13 +56,16 @@ ssize_t mk_diverted_qemu_send_packet(NetClientState *client, const uint8_t *byte
     return size;
 }
 
+/* The i.MX's model reads past the frame for its FCS, and would give firmware bytes of the host. */
 static void deliver(void *context)
 {
     Delivery *delivery = context;
     NetClientState *client = delivery->client;
+    g_autofree uint8_t *bytes = g_malloc0(delivery->size + FCS_BYTES);
 
+    memcpy(bytes, delivery->bytes, delivery->size);
     delivery->taken = (client->info->can_receive == NULL || client->info->can_receive(client)) &&
-                      client->info->receive(client, delivery->bytes, delivery->size) > 0;
+                      client->info->receive(client, bytes, delivery->size) > 0;
 }
 
 /* The controller's loopback. */
