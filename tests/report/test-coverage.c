@@ -44,6 +44,36 @@ static void no_line_counts_that_did_not_run_however_it_is_optimised(void **state
     }
 }
 
+/* The linker leaves the lines of what it drops at the addresses from 0 on. */
+static void dropped_lines_are_not_taken_for_code_in_a_flash_at_0(void **state)
+{
+    Desk *desk = *state;
+
+    desk_write(desk, "low.c",
+               "volatile int out;\n"
+               "void dropped(void) {\n"
+               "    out = 1;\n    out = 2;\n    out = 3;\n    out = 4;\n    out = 5;\n}\n"
+               "void start(void) {\n"
+               "    out = 6;\n"
+               "    out = 7; __asm__(\"udf\");\n"
+               "    out = 8;\n}\n"
+               "__attribute__((section(\".vectors\"))) void *const vectors[] =\n"
+               "    {(void *)0x20001000, start};\n");
+    desk_write(desk, "low.ld",
+               "SECTIONS { .text 0 : { KEEP(*(.vectors)) *(.text*) }\n"
+               "           .bss 0x20000000 : { *(.bss*) } }\n");
+    desk_write(desk, "s.yaml",
+               "manikin: 1\ndevice: {board: lm3s6965evb, firmware: low.elf}\nsteps: [wait: 1ms]");
+    assert_int_equal(desk_run(desk,
+                              "arm-none-eabi-gcc -mcpu=cortex-m3 -mthumb -g -nostdlib "
+                              "-ffunction-sections -Wl,--gc-sections -Tlow.ld low.c -o low.elf"),
+                     0);
+    desk_manikin(desk, FAIL, "run s.yaml --coverage");
+    assert_contains(desk->out, "start (low.c:11)");
+    assert_contains(record_of(desk, "manikin-out", "/low.c\n"),
+                    "FNH:1\nDA:9,1\nDA:10,1\nDA:11,1\nDA:12,0\nDA:13,0\nLF:5\n");
+}
+
 static void genhtml_reads_it_and_agrees_and_the_digest_stays(void **state)
 {
     Desk *desk = *state;
@@ -112,6 +142,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         desk_test(no_line_counts_that_did_not_run_however_it_is_optimised),
+        desk_test(dropped_lines_are_not_taken_for_code_in_a_flash_at_0),
         desk_test(genhtml_reads_it_and_agrees_and_the_digest_stays),
         desk_test(merged_coverage_is_the_union_and_none_is_left_from_before),
         desk_test(runs_that_share_their_opening_cover_the_same),
