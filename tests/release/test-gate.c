@@ -114,6 +114,18 @@ static void coverage_must_reach_its_share_and_be_of_the_latest_run(void **state)
     assert_gate(desk, FAIL, "coverage: {lines: 1%}", "lines were not measured");
 }
 
+static void firmware_that_coverage_leaves_out_is_noted_in_the_decision(void **state)
+{
+    Desk *desk = *state;
+
+    shell(desk, "arm-none-eabi-objcopy -g " PROGRAM("day") " bare.elf");
+    desk_write(desk, "s.yaml",
+               "manikin: 1\ndevice: {chip: stm32f407, firmware: bare.elf}\nsteps: [wait: 1ms]");
+    shell(desk, "ssh-keygen -q -t ed25519 -N '' -f key");
+    desk_manikin(desk, PASS, "run s.yaml --out out --coverage");
+    assert_gate(desk, FAIL, "coverage: {lines: 1%}", "note  coverage     Coverage leaves out ");
+}
+
 static void results_that_were_tampered_with_are_refused_by_name(void **state)
 {
     static const struct {
@@ -241,6 +253,7 @@ int main(void)
         desk_test(a_threshold_counts_only_passes_and_excuses_only_its_own_runs),
         desk_test(groups_faults_and_egress_come_from_the_reference_firmwares_runs),
         desk_test(coverage_must_reach_its_share_and_be_of_the_latest_run),
+        desk_test(firmware_that_coverage_leaves_out_is_noted_in_the_decision),
         desk_test(results_that_were_tampered_with_are_refused_by_name),
         desk_test(a_failure_made_a_pass_with_every_hash_mended_is_refused),
         desk_test(a_decision_is_about_one_build_that_is_still_the_latest),

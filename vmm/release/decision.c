@@ -232,6 +232,20 @@ static void rule_on_coverage(GBytes *lcov, const char *what, const char *pattern
             "%u of %u %s ran; it takes %g%%", reached, total, what, least);
 }
 
+/* A share says little if an image is not in the total. Such notes open the file. */
+static void rule_on_unmeasured(GBytes *lcov, GArray *rulings)
+{
+    const char *line = lcov != NULL ? g_bytes_get_data(lcov, NULL) : NULL;
+
+    while (line != NULL && g_str_has_prefix(line, "# ")) {
+        int length = (int)strcspn(line + 2, "\n");
+
+        mk_rule(rulings, MK_RULING_NOTE, "coverage", "%.*s", length, line + 2);
+        line += 2 + length;
+        line += *line == '\n';
+    }
+}
+
 void mk_decide(const MkPolicy *policy, const MkResults *results, GArray *rulings)
 {
     GBytes *lcov = g_tree_lookup(results->files, "coverage.info");
@@ -245,5 +259,6 @@ void mk_decide(const MkPolicy *policy, const MkResults *results, GArray *rulings
     rule_on_cover(&hearing, "fault class", policy->fault_classes, covers_class);
     rule_on_coverage(lcov, "lines", "^DA:\\d+,(\\d+)", policy->coverage.lines, rulings);
     rule_on_coverage(lcov, "functions", "^FNDA:(\\d+),", policy->coverage.functions, rulings);
+    rule_on_unmeasured(lcov, rulings);
     rule_on_egress(&hearing);
 }
