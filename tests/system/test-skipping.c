@@ -133,6 +133,11 @@ static void a_loop_that_counts_in_a_watched_variable_is_run(void **state)
                          "checks: [never: passes > 1000000]\n" STEPS, NULL) == 0);
 }
 
+static void moving_a_counter_on_is_not_taken_for_a_push(void **state)
+{
+    try_loop(*state, "counting_below_the_stack", "checks: [never: cpu.stack > 4000]\n" STEPS, NULL);
+}
+
 static void a_wait_for_what_dma_writes_ends_at_the_same_instruction(void **state)
 {
     assert_true(try_loop(*state, "on_dma", STEPS, NULL) > 0);
@@ -262,6 +267,7 @@ int main(void)
         desk_test(wait_loops_of_every_kind_are_skipped),
         desk_test(loops_whose_passes_leave_a_mark_are_run),
         desk_test(a_loop_that_counts_in_a_watched_variable_is_run),
+        desk_test(moving_a_counter_on_is_not_taken_for_a_push),
         desk_test(a_wait_for_what_dma_writes_ends_at_the_same_instruction),
         desk_test(faults_are_met_as_they_are_without_skipping),
         desk_test(pauses_amid_skipped_loops_change_nothing),

@@ -226,6 +226,18 @@ static void counting_in_a_variable(void)
     }
 }
 
+/* The counter is far below the stack pointer when it is written, and just below it otherwise. */
+static void counting_below_the_stack(void)
+{
+    __asm__ volatile("ldr r1, [%0]\n\tsub r2, sp, #572\n"
+                     "1:\tldr r3, [r2]\n\tadds r3, #1\n\tstr r3, [r2]\n\t"
+                     "sub sp, #448\n\t.rept 20\n\tb .+2\n\t.endr\n\tadd sp, #448\n\t"
+                     "ldr r3, [%0]\n\tcmp r3, r1\n\tbeq 1b"
+                     :
+                     : "r"(&ticks)
+                     : "r1", "r2", "r3", "cc", "memory");
+}
+
 static void counting_into_the_hash(void)
 {
     for (uint32_t start = ticks; ticks == start;) {
@@ -325,6 +337,7 @@ static const struct {
     ROW(counting_passes),
     ROW(counting_in_memory),
     ROW(counting_in_a_variable),
+    ROW(counting_below_the_stack),
     ROW(counting_into_the_hash),
     ROW(toggling_a_pin),
     ROW(feeding_a_register),

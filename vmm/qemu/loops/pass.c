@@ -312,6 +312,12 @@ bool mk_pass_find(MkPass *pass, uint64_t room)
         }
         cell->stride = cell->input ? cell->value.low - cell->initial : 0;
         pass->steady &= cell->stride == 0;
+        /* It is moved on here, where the stack pointer may be so near that this counts as a push.
+         */
+        if (cell->stride != 0 &&
+            mk_variables_include(cell->address, cell->size, pass->initial[MK_REGISTER_SP])) {
+            return false;
+        }
     }
     return true;
 }
