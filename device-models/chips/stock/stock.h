@@ -8,7 +8,7 @@
 /* What a device is to the rest of the board. */
 typedef enum {
     MK_STOCK_INNER, /* nothing of it leaves the chip */
-    MK_STOCK_STUB,  /* it has no model, ignores writes, and gives `reads` */
+    MK_STOCK_STUB,  /* its answers are fixed; without a model, all are `reads` */
     MK_STOCK_UART,
     MK_STOCK_I2C,
     MK_STOCK_SPI,
@@ -37,11 +37,12 @@ typedef struct {
     uint32_t base;
     const char *model; /* QEMU's type; NULL if it has none */
     MkStockRole role;
-    uint8_t lines[MK_STOCK_LINES], line_count; /* where its interrupts go, in QEMU's order */
-    const char *properties;                    /* "id=1,size=2" */
-    const char *clock;                         /* its input for the system clock */
-    unsigned region; /* if not 0, this is a further range of the device before */
+    uint8_t lines[MK_STOCK_LINES]; /* where its interrupts go, in QEMU's order */
+    uint16_t line_count;
+    uint16_t region; /* if not 0, this is a further range of the device before */
     uint32_t reads;
+    const char *properties; /* "id=1,size=2" */
+    const char *clock;      /* its input for the system clock */
     struct {
         const char *prefix;
         unsigned count;
