@@ -2,7 +2,7 @@
 # moved, and its layout under the prefix is fixed.
 install_symlink('manikin', install_dir: 'bin', pointing_to: '..' / programs_folder / 'manikin')
 
-foreach folder : ['scenarios', 'kit']
+foreach folder : ['scenarios', 'kit', 'examples']
   install_subdir('..' / folder, install_dir: data_folder)
 endforeach
 install_subdir('../docs', install_dir: 'share/doc/manikin')

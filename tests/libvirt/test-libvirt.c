@@ -160,7 +160,7 @@ static void root_is_told_which_account_or_permission_libvirt_lacks(void **state)
         "try() { ./manikin boot flood.elf --chip stm32f407 --connect $1 2>&1 || echo exit $?; }\n"
         "chmod 700 manikin-qemu; try $uri\n"
         "echo 'root:x:0:0::/:/bin/sh' >/etc/passwd; try qemu:///embed?root=$PWD/embed\n");
-    assert_contains(desk->out, "libvirt's own user must be able to reach and run that file");
+    assert_contains(desk->out, "libvirt's own user must be able to reach and run manikin-qemu");
     assert_contains(desk->out, "adduser --system --group --no-create-home libvirt-qemu\nexit 4");
 }
 

@@ -18,9 +18,10 @@ static const struct {
      "system), or use qemu:///embed?root=DIR, which needs none"},
     {"manikin-qemu.*No such file",
      "reinstall Manikin, or in a checkout ./bootstrap build makes it"},
-    {"manikin-qemu.*Permission denied",
-     "libvirt's own user must be able to reach and run that file, and AppArmor or SELinux must let "
-     "it; qemu:///session runs it as you"},
+    /* If the process has already gone when libvirt connects, it does not quote its log. */
+    {"manikin-qemu.*Permission denied|monitor socket: Connection refused",
+     "libvirt's own user must be able to reach and run manikin-qemu, and AppArmor or SELinux must "
+     "let it; qemu:///session runs it as you"},
     {"too long", "use a shorter root folder or XDG_CONFIG_HOME"},
 };
 
