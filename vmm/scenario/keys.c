@@ -33,12 +33,6 @@ gboolean mk_require_kind(const MkYaml *node, MkYamlKind kind, const char *wanted
                       found[node->kind], node->kind == MK_YAML_EMPTY ? "fill it in" : mends[kind]);
 }
 
-gboolean mk_fail_unavailable(GError **error, const MkYaml *word)
-{
-    return mk_fail_at(error, &word->place, "\"%s\" is not available in this version of Manikin",
-                      word->text);
-}
-
 static const MkKey *find_key(const MkKey *keys, const char *name)
 {
     while (keys->name != NULL && !g_str_equal(keys->name, name)) {
@@ -49,17 +43,13 @@ static const MkKey *find_key(const MkKey *keys, const char *name)
 
 static gboolean check_known(const MkYaml *word, const char *noun, const MkKey *keys, GError **error)
 {
-    const MkKey *key = find_key(keys, word->text);
-
-    if (key != NULL) {
-        return key->use != MK_KEY_UNAVAILABLE || mk_fail_unavailable(error, word);
+    if (find_key(keys, word->text) != NULL) {
+        return TRUE;
     }
     g_autoptr(GPtrArray) names = new_names();
 
-    for (key = keys; key->name != NULL; key++) {
-        if (key->use != MK_KEY_UNAVAILABLE) {
-            g_ptr_array_add(names, (gpointer)key->name);
-        }
+    for (const MkKey *key = keys; key->name != NULL; key++) {
+        g_ptr_array_add(names, (gpointer)key->name);
     }
     mk_fail_unknown(error, NULL, "key", word->text, as_strings(names));
     g_prefix_error(error, "%s has ", noun);
@@ -110,9 +100,7 @@ static gboolean fail_formless(const MkYaml *node, const char *noun, const MkForm
     g_autoptr(GPtrArray) names = new_names();
 
     for (guint i = 0; i < count; i++) {
-        if (forms[i].keys->use != MK_KEY_UNAVAILABLE) {
-            g_ptr_array_add(names, (gpointer)forms[i].keys->name);
-        }
+        g_ptr_array_add(names, (gpointer)forms[i].keys->name);
     }
     for (guint i = 0; i < mk_yaml_count(node); i++) {
         const MkYaml *word = mk_yaml_key(node, i);
@@ -147,9 +135,6 @@ gboolean mk_choose_form(const MkYaml *node, const char *noun, const MkForm *form
         for (guint form = 0; form < count; form++) {
             if (!g_str_equal(forms[form].keys->name, word->text)) {
                 continue;
-            }
-            if (forms[form].keys->use == MK_KEY_UNAVAILABLE) {
-                return mk_fail_unavailable(error, word);
             }
             if (chosen != NULL) {
                 return mk_fail_at(error, &word->place,

@@ -25,7 +25,6 @@ typedef enum {
     MK_KEY_OPTIONAL,
     MK_KEY_REQUIRED,
     MK_KEY_SECTION, /* optional, and may stand without a value */
-    MK_KEY_UNAVAILABLE,
 } MkKeyUse;
 
 /* A row of a table, which ends with a row of zeros. Keys are read in the table's order. */
@@ -36,11 +35,6 @@ typedef struct {
     gsize offset;        /* of the reader's target, in that of the mapping */
     const char *example; /* of a value */
 } MkKey;
-
-#define MK_UNAVAILABLE(name)                                                                       \
-    {                                                                                              \
-        name, MK_KEY_UNAVAILABLE, NULL, 0, NULL                                                    \
-    }
 
 /* `noun` is what the mapping describes: "a part". */
 gboolean mk_read_keys(MkReader *reader, const MkYaml *node, const char *noun, const MkKey *keys,
@@ -72,8 +66,6 @@ gboolean mk_require_kind(const MkYaml *node, MkYamlKind kind, const char *wanted
 /* Takes something that only one node may have. */
 gboolean mk_claim(MkReader *reader, const MkYaml *node, GError **error, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
-
-gboolean mk_fail_unavailable(GError **error, const MkYaml *word);
 
 /* Checks that a file's root is a mapping with the `manikin` version that this program reads. */
 gboolean mk_check_version(const MkYaml *root, GError **error);

@@ -235,9 +235,7 @@ static JsonObject *describe_mapping(JsonObject *definitions, const MkKey *keys)
     gboolean varies = row < G_N_ELEMENTS(varying);
 
     for (const MkKey *key = keys; key->name != NULL; key++) {
-        if (key->use != MK_KEY_UNAVAILABLE) {
-            put_property(mapping, key->name, describe_key(definitions, key));
-        }
+        put_property(mapping, key->name, describe_key(definitions, key));
         if (key->use == MK_KEY_REQUIRED && !(varies && key == keys)) {
             json_array_add_string_element(list_in(mapping, "required"), key->name);
         }

@@ -64,14 +64,6 @@ gboolean mk_scalar_choice(const MkYaml *node, const char *noun, const char *cons
                             mk_fail_unknown(error, &node->place, noun, text, names));
 }
 
-gboolean mk_scalar_check_available(const MkYaml *node, const char *const *names, GError **error)
-{
-    guint index = 0;
-
-    return node->kind != MK_YAML_SCALAR || !find_in_any_case(node->text, names, &index) ||
-           mk_fail_unavailable(error, node);
-}
-
 gboolean mk_scalar_named(const MkYaml *node, const GArray *array, const char *noun, guint *index,
                          GError **error)
 {

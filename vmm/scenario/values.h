@@ -18,9 +18,6 @@ gboolean mk_scalar_whole(const MkYaml *node, guint64 lowest, guint64 highest, gu
 gboolean mk_scalar_choice(const MkYaml *node, const char *noun, const char *const *names,
                           guint *index, GError **error);
 
-/* Fails if the node is one of `names`: words of the format that this version cannot serve. */
-gboolean mk_scalar_check_available(const MkYaml *node, const char *const *names, GError **error);
-
 /* The name of an entry of `array`, as for mk_find_named. */
 gboolean mk_scalar_named(const MkYaml *node, const GArray *array, const char *noun, guint *index,
                          GError **error);
