@@ -1,5 +1,5 @@
 # The argument of each workload: milliseconds, samples or interrupts.
-workload_lengths = {'start': 0, 'sleep': 100000, 'spin': 10000, 'delay': 10000, 'poll': 400,
+workload_lengths = {'start': 0, 'sleep': 100000, 'spin': 10000, 'delay': 30000, 'poll': 400,
   'compute': 2000000, 'calls': 150000, 'interrupts': 200000}
 
 workloads = []
