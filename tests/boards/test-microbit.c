@@ -57,6 +57,18 @@ static void flash_outlasts_a_power_cycle_and_has_its_faults(void **state)
             "import os; len(os.listdir())", "0") "]");
 }
 
+static void a_starved_watchdog_that_cannot_bite_is_no_pass(void **state)
+{
+    /* Two vectors, then: ldr r0, =0x40010000 (WDT.TASKS_START); movs r1, #1; str r1, [r0]; b . */
+    static const uint32_t image[] = {0x20004000, 9, 0x21014801, 0xE7FE6001, 0x40010000};
+    Desk *desk = *state;
+
+    assert_true(g_file_set_contents(desk_path(desk, "starve.bin"), (const char *)image,
+                                    sizeof image, NULL));
+    run_board(desk, INCONCLUSIVE, "board: microbit, firmware: starve.bin", "steps: [wait: 10ms]");
+    assert_contains(desk->out, "the firmware started wdt");
+}
+
 static const char *random_number(Desk *desk, int seed)
 {
     run_board(desk, PASS, DEVICE,
@@ -78,6 +90,7 @@ int main(void)
         desk_test(it_answers_at_its_prompt_and_replays_from_any_time),
         desk_test(its_timer_keeps_the_time_of_the_run),
         desk_test(a_button_is_read),
+        desk_test(a_starved_watchdog_that_cannot_bite_is_no_pass),
         desk_test(flash_outlasts_a_power_cycle_and_has_its_faults),
         desk_test(its_generator_follows_the_seed),
     };

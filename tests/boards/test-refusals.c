@@ -24,6 +24,8 @@ static void what_a_board_lacks_is_an_error_of_lint(void **state)
         {THERMOMETER, "{inject: stuck-low, into: i2c0}", "no \"stuck-low\" for an I2C bus"},
         {THERMOMETER, "{inject: clock-stretching, into: skin}", "no \"clock-stretching\""},
         {AN385, "{inject: worn-cells, into: flash}", "no \"worn-cells\" for flash"},
+        {AN385 ", pins: {key: MISC0}", "press: key", "no input pins"},
+        {AN385 ", parts: {a: {model: tmp117, bus: i2c0, interrupt: MISC0}}", NULL, "no input pins"},
         {AN385, "{inject: rtc-step, into: rtc}", "no \"rtc-step\""},
         {AN385, "{inject: crystal-drift, into: crystal}", "no \"crystal-drift\""},
         {AN385, "set: {crystal.failed: true}", "crystal.failed"},

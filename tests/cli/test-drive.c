@@ -110,10 +110,22 @@ static void a_bad_line_is_answered_with_its_mistake_and_loses_nothing(void **sta
         assert_contains(field(desk, answer(desk, 4 + i), "reasons.0"), bad[i].cause);
     }
     assert_contains(field(desk, answer(desk, 4 + G_N_ELEMENTS(bad)), "reasons.0"), "limit");
-    assert_fields(desk, answer(desk, 6 + G_N_ELEMENTS(bad)), "verdict", "pass", "digest", digest,
+    assert_fields(desk, answer(desk, 6 + G_N_ELEMENTS(bad)), "verdict", "error", "digest", digest,
                   NULL);
-    drive(desk, MISTAKE, "", "{'read': 'led'}\n");
+    assert_contains(desk_read(desk, "manikin-out/junit.xml"), "had a mistake");
+    desk_manikin(desk, PASS, "run manikin-out/drive/scenario.yaml --out again");
+}
+
+static void an_exchange_without_a_step_keeps_the_old_result_but_does_not_pass_for_it(void **state)
+{
+    Desk *desk = *state;
+
+    write_scenario(desk, "s.yaml", PASSING);
+    drive(desk, PASS, "", "{'wait': '1ms'}\n");
+    desk_manikin(desk, PASS, "report manikin-out --out before");
+    drive(desk, MISTAKE, "", "{'wiat': '1ms'}\n");
     assert_true(exists(desk, "manikin-out/drive/result.json"));
+    assert_int_not_equal(desk_run(desk, "build/manikin report manikin-out --out after"), 0);
 }
 
 static void a_step_that_would_change_an_earlier_answer_is_refused(void **state)
@@ -127,7 +139,7 @@ static void a_step_that_would_change_an_earlier_answer_is_refused(void **state)
     drive(desk, MISTAKE, "",
           "{'wait': '50ms'}\n{'read': 'key'}\n{'press': 'key'}\n{'wait': '1ms'}");
     assert_contains(field(desk, answer(desk, 3), "reasons.0"), "would change an earlier answer");
-    assert_fields(desk, answer(desk, 5), "verdict", "pass", "virtual_seconds",
+    assert_fields(desk, answer(desk, 5), "verdict", "error", "virtual_seconds",
                   field(desk, answer(desk, 4), "seconds"), NULL);
 }
 
@@ -234,6 +246,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         desk_test(each_line_is_answered_with_what_it_asks_for),
         desk_test(the_recording_is_the_scenario_of_the_same_steps),
+        desk_test(an_exchange_without_a_step_keeps_the_old_result_but_does_not_pass_for_it),
         desk_test(a_bad_line_is_answered_with_its_mistake_and_loses_nothing),
         desk_test(a_step_that_would_change_an_earlier_answer_is_refused),
         desk_test(a_step_can_clear_the_fault_of_an_earlier_line_or_play_a_recording),

@@ -39,6 +39,29 @@ static void three_shards_merged_give_the_digests_of_the_whole(void **state)
     }
 }
 
+static void a_shard_that_could_not_start_does_not_pass_by_its_old_results(void **state)
+{
+    Desk *desk = *state;
+
+    write_suite(desk);
+    desk_manikin(desk, PASS, "run all --shard 1/1 --out s");
+    desk_manikin(desk, MISTAKE, "run all --shard 1/1 --out s --firmware gone.elf");
+    assert_true(exists(desk, "s/other/result.json"));
+    assert_int_not_equal(desk_run(desk, "build/manikin report s --out merged"), 0);
+}
+
+static void a_run_whose_log_was_altered_is_not_resumed(void **state)
+{
+    Desk *desk = *state;
+
+    write_suite(desk);
+    desk_manikin(desk, PASS, "run all");
+    assert_int_equal(
+        desk_run(desk, "sh -c 'for log in manikin-out/other/*.log; do echo >>$log; done'"), 0);
+    desk_manikin(desk, PASS, "run all --resume");
+    assert_contains(desk->out, "(4 resumed)");
+}
+
 static void a_missing_shard_is_named_everywhere_and_stops_the_gate(void **state)
 {
     Desk *desk = *state;
@@ -200,6 +223,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         desk_test(three_shards_merged_give_the_digests_of_the_whole),
+        desk_test(a_shard_that_could_not_start_does_not_pass_by_its_old_results),
+        desk_test(a_run_whose_log_was_altered_is_not_resumed),
         desk_test(a_missing_shard_is_named_everywhere_and_stops_the_gate),
         desk_test(shards_that_do_not_belong_together_are_refused),
         desk_test(a_shard_counts_from_one),

@@ -112,6 +112,10 @@ static gboolean converse(MkExchange *exchange, const Flags *flags, GCancellable 
     g_autoptr(GString) line = g_string_new(NULL);
     gboolean begun = FALSE;
 
+    /* From here on, nothing old may pass for the result of this exchange. */
+    if (!mk_roster_begin(flags->out, error)) {
+        return FALSE;
+    }
     while (read_line(pending, line, cancellable)) {
         if (strspn(line->str, " \t\r") == line->len && line->len <= MK_YAML_FILE_LIMIT) {
             continue;
@@ -119,13 +123,9 @@ static gboolean converse(MkExchange *exchange, const Flags *flags, GCancellable 
 
         g_autofree char *answer = mk_exchange_answer(exchange, line);
         if (!begun && mk_draft_count(mk_exchange_draft(exchange)) > 0) {
-            /* From here on, nothing old may pass for the result of this exchange. */
             begun = TRUE;
             mk_folder_forget(flags->folder);
             mk_suite_page_forget(flags->out);
-            if (!mk_roster_begin(flags->out, error)) {
-                return FALSE;
-            }
         }
         fputs(answer, stdout);
         fflush(stdout);
@@ -203,6 +203,11 @@ static MkExit judge(const Flags *flags, const Recording *recording)
     g_free(run->folder);
     run->folder = g_strdup(flags->folder);
     run->digest = recording->digest;
+    if (recording->mistakes > 0) {
+        run->flaw = "a line of the exchange had a mistake, so not all that was meant was tested";
+    } else if (recording->mishap != MK_PASS) {
+        run->flaw = "the exchange broke off, so not all that was meant was tested";
+    }
     return mk_suite_run(plan, &options, 1, flags->out);
 }
 
@@ -224,7 +229,8 @@ MkExit mk_command_drive(const MkCommandType *command, GStrv *arguments)
                 recording.mistakes, recording.mistakes == 1 ? "" : "s");
         return MK_EXIT_INPUT;
     }
-    if (recording.mishap == MK_BROKEN || (recording.mishap != MK_PASS && code == MK_EXIT_PASS)) {
+    if (recording.mishap == MK_BROKEN ||
+        (recording.mishap != MK_PASS && code == MK_EXIT_INTERNAL)) {
         fputs("manikin: the exchange broke off; that verdict is only of the steps up to there\n",
               stderr);
         return mk_exit_for(recording.mishap);

@@ -1,5 +1,6 @@
 #include "vmm/cli/fingerprint.h"
 #include "vmm/cli/suite.h"
+#include "vmm/evidence/roster.h"
 
 static gboolean parse_shard(const char *text, MkShard *shard, GError **error)
 {
@@ -72,6 +73,11 @@ MkExit mk_command_run(const MkCommandType *command, GStrv *arguments)
     g_autoptr(MkPlan) plan = mk_plan_new(
         &(MkPlanOptions){firmware, tags, supplied, out, &settings, shard}, *arguments + 1, &code);
     if (plan == NULL) {
+        /* Or the merge that follows would take the last night's results for this shard's. */
+        if (named_shard != NULL && g_file_test(out, G_FILE_TEST_IS_DIR) &&
+            !mk_roster_begin(out, &error)) {
+            mk_complain(error);
+        }
         return code;
     }
     if (!mk_make_out_folder(out, &error)) {

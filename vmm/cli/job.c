@@ -120,6 +120,9 @@ static gboolean run_into_folder(MkJob *job, MkResult *result, const MkJobOptions
                                             .reached = note_progress,
                                             .context = &listener});
     hold_to_digest(result, job->run->digest);
+    if (job->run->flaw != NULL && result->verdict == MK_PASS) {
+        mk_result_break(result, g_strdup(job->run->flaw));
+    }
     if (options->reach != NULL) {
         mk_reach_add(options->reach, result);
     }

@@ -16,6 +16,7 @@ typedef struct {
     char *folder;
     char *unfinished;   /* its JUnit case until it has a result */
     const char *digest; /* that it must come to, or NULL */
+    const char *flaw;   /* why it must not pass, or NULL */
 } MkPlannedRun;
 
 typedef struct {

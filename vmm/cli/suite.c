@@ -174,7 +174,7 @@ static void print_summary(const Suite *suite)
         fprintf(stream, " (%u resumed)", suite->resumed_count);
     }
     if (suite->count == 0) {
-        fputs("the suite has fewer runs than shards", stream);
+        fputs("; the suite has fewer runs than shards", stream);
     }
     fprintf(stream, ". Results are in %s\n", out);
     fflush(stream);
@@ -237,13 +237,16 @@ MkExit mk_suite_run(const MkPlan *plan, MkJobOptions *options, guint workers, co
                    .finished = finished,
                    .began = g_get_monotonic_time()};
 
+    g_autoptr(GHashTable) altered = options->resume ? mk_roster_list_altered(out) : NULL;
+
     options->cancellable = cancellable;
     options->openings = plan->openings;
     options->in_suite = TRUE;
     mk_suite_page_forget(out);
     for (guint i = 0; i < count; i++) {
         jobs[i].run = &g_array_index(plan->runs, MkPlannedRun, i);
-        jobs[i].resumed = options->resume && mk_job_resume(&jobs[i], options);
+        jobs[i].resumed = altered != NULL && !g_hash_table_contains(altered, jobs[i].run->folder) &&
+                          mk_job_resume(&jobs[i], options);
         suite.resumed_count += jobs[i].resumed;
         if (!jobs[i].resumed) {
             mk_folder_forget(jobs[i].run->folder);

@@ -111,6 +111,28 @@ gboolean mk_roster_write(const char *out, const GPtrArray *folders, const char *
     return save(out, roster, error);
 }
 
+GHashTable *mk_roster_list_altered(const char *out)
+{
+    GHashTable *altered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *path = g_build_filename(out, MK_ROSTER_NAME, NULL);
+    g_autoptr(MkFiles) files = mk_files_new();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) text = mk_files_read(files, path, G_MAXINT, &error);
+    g_autoptr(JsonObject) roster = text != NULL ? mk_json_parse(text, path, &error) : NULL;
+
+    for (guint i = 0; i < mk_json_count(roster, "files"); i++) {
+        JsonObject *row = mk_json_row(roster, "files", i);
+        const char *name = mk_json_text(row, "name", "");
+        g_autofree char *file = g_build_filename(out, name, NULL);
+        g_autofree char *hash = written_at(out, name) != 0 ? hash_file(file) : NULL;
+
+        if (g_strcmp0(hash, mk_json_text(row, "sha256", "")) != 0) {
+            g_hash_table_add(altered, g_path_get_dirname(file));
+        }
+    }
+    return altered;
+}
+
 void mk_roster_reserve_names(GHashTable *taken)
 {
     g_hash_table_add(taken, g_strdup(MK_ROSTER_NAME));

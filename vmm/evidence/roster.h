@@ -14,5 +14,8 @@ gboolean mk_roster_begin(const char *out, GError **error);
 gboolean mk_roster_write(const char *out, const GPtrArray *folders, const char *directory,
                          const MkShards *shards, GError **error);
 
+/* The paths of the runs' folders in which a file is no longer what the roster says, as a set. */
+GHashTable *mk_roster_list_altered(const char *out);
+
 /* Adds to a set that frees its texts the names that no run's folder may have. */
 void mk_roster_reserve_names(GHashTable *taken);

@@ -93,3 +93,18 @@ gboolean mk_require_cortex_m(const MkDevice *device, const MkYaml *node, const c
 {
     return !mk_runs_linux(device->chip) || mk_require_own_chip(device, node, lacked, error);
 }
+
+gboolean mk_check_board_inputs(const MkDevice *device, const MkYaml *root, GError **error)
+{
+    gboolean drives = FALSE;
+
+    for (guint i = 0; i < device->pins->len; i++) {
+        drives |= g_array_index(device->pins, MkDevicePin, i).driven;
+    }
+    for (guint i = 0; i < device->parts->len; i++) {
+        drives |= g_array_index(device->parts, MkDevicePart, i).interrupt != NULL;
+    }
+    return !drives || device->chip->stock == NULL || !device->chip->stock->pins_are_outputs ||
+           mk_require_own_chip(device, root, "input pins to press, set or take an interrupt on",
+                               error);
+}

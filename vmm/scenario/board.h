@@ -16,6 +16,9 @@ gboolean mk_read_linux(MkReader *reader, const MkYaml *node, GArray *files, GErr
 gboolean mk_require_own_chip(const MkDevice *device, const MkYaml *node, const char *lacked,
                              GError **error);
 
-/* The same, if it runs Linux. */
+/* Fails if a step or a part drives a pin of a board that cannot read its pins. */
+gboolean mk_check_board_inputs(const MkDevice *device, const MkYaml *root, GError **error);
+
+/* The same as mk_require_own_chip, if it runs Linux. */
 gboolean mk_require_cortex_m(const MkDevice *device, const MkYaml *node, const char *lacked,
                              GError **error);

@@ -120,8 +120,9 @@ static gboolean find_chip(const char *name, const MkPlace *place, const MkChipTy
         return TRUE;
     }
     if (mk_stock_board_find(name) != NULL) {
-        mk_fail_at(error, place != NULL ? place : &(MkPlace){0}, "%s is a board; write \"%s %s\"",
-                   name, place != NULL ? "board:" : "--board", name);
+        mk_fail_at(error, place != NULL ? place : &(MkPlace){0}, "%s is a board; write \"%s %s\"%s",
+                   name, place != NULL ? "board:" : "--board", name,
+                   place != NULL ? "" : ", which boot takes and init does not");
         return FALSE;
     }
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(8, NULL, TRUE);

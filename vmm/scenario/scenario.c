@@ -1,6 +1,7 @@
 #include "vmm/scenario/scenario.h"
 
 #include "vmm/input/yaml-edit.h"
+#include "vmm/scenario/board.h"
 #include "vmm/scenario/each.h"
 #include "vmm/scenario/exploration-keys.h"
 #include "vmm/scenario/shapes.h"
@@ -120,7 +121,8 @@ static gboolean read_scenario(const MkScenarioFile *file, MkScenario *scenario, 
         .loader = file->loader, .claims = claims, .variations = scenario->variations, .passes = 1};
 
     if (root == NULL ||
-        !mk_read_keys(&reader, root, "a scenario", scenario_keys, scenario, error)) {
+        !mk_read_keys(&reader, root, "a scenario", scenario_keys, scenario, error) ||
+        !mk_check_board_inputs(scenario->device, root, error)) {
         return FALSE;
     }
     scenario->patient_groups = reader.patient_groups;

@@ -3,7 +3,8 @@
 
 #define UART "imx.serial", MK_STOCK_UART
 #define PORT(prefix) "imx.gpio", MK_STOCK_PINS, .pins = {{prefix, 32}}
-#define WATCHDOG "imx2.wdt", .properties = "pretimeout-support=on"
+/* QEMU's model clears WDE at the next write to WCR, as when the timeout is changed. */
+#define WATCHDOG "imx2.wdt", .properties = "pretimeout-support=on", .untrue_start = 1 << 2
 
 static const MkStockDevice devices[] = {
     {"gic", 0x00A01000, "arm_gic", MK_STOCK_INTERRUPTS,

@@ -21,7 +21,7 @@ static const MkStockDevice devices[] = {
     {"rng", 0x4000D000, "nrf51_soc.rng", MK_LINES(13)},
     {"ecb", UNMODELLED(14)},
     {"ccm", UNMODELLED(15)},
-    {"wdt", UNMODELLED(16)},
+    {"wdt", UNMODELLED(16), .untrue_start = 1},
     {"rtc1", UNMODELLED(17)},
     {"qdec", UNMODELLED(18)},
     {"lpcomp", UNMODELLED(19)},

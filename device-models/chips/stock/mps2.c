@@ -62,7 +62,7 @@ static const char *const caveats[] = {
                                {0}},                                                               \
                            .device_size = 0x1000, .hertz = HERTZ,                                  \
                            .systick = {HERTZ / REFERENCE_HERTZ, REFERENCE_HERTZ / 100 - 1},        \
-                           .flash_is_ram = true, .caveats = caveats})
+                           .flash_is_ram = true, .pins_are_outputs = true, .caveats = caveats})
 
 /* clang-format off */
 #define CODE_RAM {.base = 0, .size = 4 * MIB}

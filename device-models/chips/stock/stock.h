@@ -41,6 +41,8 @@ typedef struct {
     uint16_t line_count;
     uint16_t region; /* if not 0, this is a further range of the device before */
     uint32_t reads;
+    /* Of a watchdog that may never bite: the bit of its first register that starts it. */
+    uint32_t untrue_start;
     const char *properties; /* "id=1,size=2" */
     const char *clock;      /* its input for the system clock */
     struct {
@@ -55,7 +57,7 @@ struct MkStockBoard {
     uint32_t hertz;                              /* of the system clock, after a reset */
     MkSysTickOptions systick;
     const char *compatible; /* of its device tree, if it runs Linux; or NULL */
-    bool flash_is_ram;
+    bool flash_is_ram, pins_are_outputs;
     MkAddressRange settings;    /* what firmware files may fill, but is not loaded */
     const char *const *caveats; /* ended by NULL */
 };

@@ -142,6 +142,10 @@ static void access_unit(void *context)
     MkAccess *access = errand->access;
     bool left_out = false;
 
+    if (access->writes && access->offset == 0 && (access->value & row->untrue_start) != 0) {
+        mk_note(mk_machine.sim, MK_NOTE_OUT_OF_LIMITS,
+                "the firmware started %s, and QEMU's board may never reset for it", row->name);
+    }
     if (unit->region != NULL) {
         left_out = access->offset + access->size > memory_region_size(unit->region) ||
                    (mk_guard(row->name, dispatch, errand) && row->role != MK_STOCK_PINS &&
