@@ -21,7 +21,8 @@ int main(int count, char **words)
     g_autoptr(GError) error = NULL;
     g_autoptr(MkFiles) files = mk_files_new();
     g_autoptr(MkLoader) loader = mk_loader_new(files, count == 4 ? words[3] : NULL);
-    g_autoptr(MkScenarioFile) file = count == 4 ? mk_scenario_file_load(loader, words[2], &error) : NULL;
+    g_autoptr(MkScenarioFile) file =
+        count == 4 ? mk_scenario_file_load(loader, words[2], &error) : NULL;
     double least[] = {G_MAXDOUBLE, G_MAXDOUBLE, G_MAXDOUBLE};
 
     if (file == NULL) {
@@ -46,7 +47,7 @@ int main(int count, char **words)
     }
 
     g_autofree char *name = g_path_get_basename(words[3]);
-    printf("%s takes %.3f s of CPU; %+.0f %% for its instructions, %+.0f %% for its edges too.\n", name,
-           least[0], 100 * (least[1] / least[0] - 1), 100 * (least[2] / least[0] - 1));
+    printf("%s takes %.3f s of CPU; %+.0f %% for its instructions, %+.0f %% for its edges too.\n",
+           name, least[0], 100 * (least[1] / least[0] - 1), 100 * (least[2] / least[0] - 1));
     return 0;
 }

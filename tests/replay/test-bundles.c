@@ -241,7 +241,8 @@ static void a_bundle_and_a_result_of_each_format_still_open_and_repeat(void **st
         desk_manikin(desk, 1, "run %s", path);
         json_object_remove_member(old, "manifest");
         assert_keeps_fields(
-            old, desk_read_json(desk, desk_format(desk, "manikin-out/format-%d/result.json", format)));
+            old,
+            desk_read_json(desk, desk_format(desk, "manikin-out/format-%d/result.json", format)));
     }
 }
 

@@ -83,8 +83,11 @@ static void many_busy_signals_share_the_five_megabytes(void **state)
         g_string_append_printf(readings, "r%d: {variable: level}, ", i);
         g_string_append_printf(sum, " + r%d", i);
     }
-    desk_write(desk, "s.yaml", desk_format(desk, "manikin: 1\ndevice: {chip: stm32f407, firmware: %s, readings: {%s}}\n"
-        "steps: [wait: 16000s, expect: %s > 0]", PROGRAM("day"), readings->str, sum->str));
+    desk_write(desk, "s.yaml",
+               desk_format(desk,
+                           "manikin: 1\ndevice: {chip: stm32f407, firmware: %s, readings: {%s}}\n"
+                           "steps: [wait: 16000s, expect: %s > 0]",
+                           PROGRAM("day"), readings->str, sum->str));
     desk_manikin(desk, PASS, "run s.yaml");
     assert_in_range(strlen(desk_read(desk, "manikin-out/s/index.html")), 1000000, 5000000);
 }

@@ -261,7 +261,8 @@ static void wait_for_answer(Draft *draft, const MkYaml *parent)
     g_autoptr(GByteArray) message =
         mk_node_bytes(mk_yaml_item(mk_yaml_item(draft->steps, index), 0));
     MkTime had = parent != NULL && mk_dice_chance(&draft->random, 70)
-        ? mk_step_span(mk_yaml_item(parent, mk_yaml_count(parent) - 1)) : 0;
+                     ? mk_step_span(mk_yaml_item(parent, mk_yaml_count(parent) - 1))
+                     : 0;
     MkTime needed = BRIEF_WAIT * (1 + message->len * BYTE_TIME * 2 / BRIEF_WAIT);
 
     if (mk_dice_chance(&draft->random, 10)) {

@@ -14,7 +14,8 @@ static MkYaml *number_node(const MkSource *source, MkRandom *random)
                        : source->usual;
     char text[G_ASCII_DTOSTR_BUF_SIZE];
 
-    g_ascii_formatd(text, sizeof text, "%.15g", mk_dice_number(random, source->low, usual, source->high));
+    g_ascii_formatd(text, sizeof text, "%.15g",
+                    mk_dice_number(random, source->low, usual, source->high));
     return mk_yaml_text("%s%s", text, mk_unit_find(unit) != NULL ? unit : "");
 }
 

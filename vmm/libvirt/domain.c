@@ -48,8 +48,8 @@ static void *create(void *context)
     /* For the threads that an embedded driver starts: they write to sockets that may be dead. */
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
-    domain->handle = libvirt->virDomainCreateXML(domain->hypervisor->connection,
-                                                 domain->description, 0);
+    domain->handle =
+        libvirt->virDomainCreateXML(domain->hypervisor->connection, domain->description, 0);
     if (domain->handle == NULL) {
         mk_libvirt_fail(libvirt, "start the emulator", &domain->error);
     }

@@ -126,7 +126,8 @@ static bool gpio_foresee(MkPeripheral *peripheral, uint32_t offset, MkForecast *
 {
     const Gpio *gpio = peripheral->state;
 
-    if (offset / 4 == IDR && !mk_port_is_steady(mk_stm32_of(peripheral), gpio->port, forecast->until)) {
+    if (offset / 4 == IDR &&
+        !mk_port_is_steady(mk_stm32_of(peripheral), gpio->port, forecast->until)) {
         return false;
     }
     return offset / 4 != LCKR && mk_peripheral_foresee_plainly(peripheral, offset, forecast);

@@ -97,7 +97,8 @@ static bool i2c_foresee(MkPeripheral *peripheral, uint32_t offset, MkForecast *f
     unsigned index = offset / 4;
 
     if (index != SR2) {
-        return index != DR && index < REGISTER_COUNT && mk_forecast_steady(forecast, i2c->registers[index]);
+        return index != DR && index < REGISTER_COUNT &&
+               mk_forecast_steady(forecast, i2c->registers[index]);
     }
     return !((i2c->flags_seen | i2c->registers[SR1]) & SR1_ADDR) &&
            !(mk_i2c_has_faults(peripheral->wiring) && mk_i2c_is_stuck_unseen(peripheral->wiring)) &&

@@ -49,7 +49,8 @@ typedef struct {
     uint32_t pc, flags, more_flags;
 } MkSite;
 
-/* Borrowed until the next call. NULL if fetching it might fault, or would meet a flipped bit. Counts each new translation. */
+/* Borrowed until the next call. NULL if fetching it might fault, or would meet a flipped bit.
+ * Counts each new translation. */
 const MkAction *mk_meaning_at(const MkSite *site, unsigned *translations);
 
 /* The actions for the operations that QEMU's translator has just made. */
