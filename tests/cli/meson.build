@@ -16,6 +16,6 @@ foreach name : ['install', 'schema', 'tutorial']
     'name': 'cli-' + name,
     'sources': files('test-' + name + '.c'),
     'dependencies': [puppet],
-    'depends': [system_depends, generated_files],
+    'depends': system_depends + generated_files,
   }
 endforeach

@@ -16,6 +16,6 @@ foreach name, helpers : {'thinning': [], 'folders': [], 'coverage': [], 'exports
     'name': 'report-' + name,
     'sources': files('test-' + name + '.c', helpers),
     'dependencies': [puppet],
-    'depends': [system_depends, report_programs],
+    'depends': system_depends + report_programs,
   }
 endforeach
