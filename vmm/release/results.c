@@ -33,10 +33,11 @@ static JsonObject *read_roster(GTree *folder, GError **error)
     g_autoptr(JsonObject) roster = text != NULL ? mk_json_parse(text, MK_ROSTER_NAME, error) : NULL;
     const char *cause = NULL;
 
+    if (text != NULL && roster == NULL) {
+        return NULL;
+    }
     if (text == NULL) {
         cause = "is missing; name the --out folder of a manikin run";
-    } else if (roster == NULL) {
-        return NULL;
     } else if (mk_json_whole(roster, "format", 0) != MK_ROSTER_FORMAT) {
         cause = "is of a format that this Manikin does not read";
     } else if (!mk_json_truth(roster, "finished")) {

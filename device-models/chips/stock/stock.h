@@ -38,11 +38,11 @@ typedef struct {
     const char *model; /* QEMU's type; NULL if it has none */
     MkStockRole role;
     uint8_t lines[MK_STOCK_LINES]; /* where its interrupts go, in QEMU's order */
-    uint16_t line_count;
-    uint16_t region; /* if not 0, this is a further range of the device before */
-    uint32_t reads;
+    uint8_t line_count;
+    uint8_t region; /* if not 0, this is a further range of the device before */
     /* Of a watchdog that may never bite: the bit of its first register that starts it. */
-    uint32_t untrue_start;
+    uint16_t untrue_start;
+    uint32_t reads;
     const char *properties; /* "id=1,size=2" */
     const char *clock;      /* its input for the system clock */
     struct {
